@@ -1,0 +1,46 @@
+// Builds `dist/`: the kernel, the bundles, the files they load at run time, and the library's types.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const BUNDLED = ["zod", "jsonc-parser", "fastest-levenshtein", "web-tree-sitter", "tree-sitter-bash"];
+const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-bash/tree-sitter-bash.wasm"];
+
+/** @param {string} tool @param {string[]} args */
+function run(tool, ...args) {
+  execFileSync(process.execPath, [`node_modules/${tool}`, ...args], { stdio: "inherit" });
+}
+
+/** @param {string} name */
+function licenceOf(name) {
+  const file = name === "jsonc-parser" || name === "fastest-levenshtein" ? "LICENSE.md" : "LICENSE";
+  return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+}
+
+process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+run("assemblyscript/bin/asc.js");
+
+/** @type {import("esbuild").BuildOptions} */
+const shared = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  target: "es2023",
+  outdir: "dist",
+  mainFields: ["module", "main"],
+  logLevel: "warning",
+};
+await build({
+  ...shared,
+  platform: "node",
+  entryPoints: { cli: "bindings/cli/main.ts", node: "bindings/node.ts", pi: "bindings/pi/extension.ts" },
+});
+// web-tree-sitter imports these only when it finds itself in Node.
+await build({ ...shared, entryPoints: ["bindings/browser.ts"], external: ["fs/promises", "module"] });
+
+for (const file of WASM) copyFileSync(`node_modules/${file}`, `dist/${basename(file)}`);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", BUNDLED.map(licenceOf).join("\n\n"));
+run("typescript/bin/tsc", "--project", "bindings/build/tsconfig.types.json");
