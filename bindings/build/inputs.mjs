@@ -1,0 +1,16 @@
+// What the build reads.
+
+export const SOURCES = [
+  "kernel",
+  "bindings",
+  "schemas",
+  "asconfig.json",
+  "tsconfig.json",
+  "package.json",
+  "package-lock.json",
+];
+
+/** The libraries that end up inside `dist/`. */
+export const BUNDLED = ["zod", "jsonc-parser", "fastest-levenshtein", "web-tree-sitter", "tree-sitter-bash"];
+
+export const BUILD_PACKAGES = ["assemblyscript", "esbuild", "typescript", "@types/node", ...BUNDLED];
