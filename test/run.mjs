@@ -1,0 +1,8 @@
+// `npm test`: sets up whatever is missing, then runs vitest, with any extra arguments, under a Node that can run Pi.
+import { ensureBuilt, nodeForPi, pathWithSearchTools, ROOT, run } from "./support/setup.mjs";
+
+ensureBuilt();
+run(nodeForPi(), ["node_modules/vitest/vitest.mjs", "run", ...process.argv.slice(2)], {
+  cwd: ROOT,
+  env: { ...process.env, PATH: pathWithSearchTools(), WICKET_SYSTEM_NODE: process.execPath },
+});
