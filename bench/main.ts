@@ -1,0 +1,81 @@
+// Races the gates through Pi's `tool_call` dispatch, one after another, on the same calls.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { VERSION } from "@earendil-works/pi-coding-agent";
+import { createGates, type Gate } from "./gates.ts";
+import type { Job, Timing } from "./measure.ts";
+import { table } from "./report.ts";
+import { createWorkloads, type Workload } from "./workloads.ts";
+import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
+
+const USAGE = `Usage: npm run bench -- [--corpus FILE] [--only GATE]... [--profile FOLDER]
+  --corpus FILE     time the commands in FILE, one {"command": ...} a line, instead of generated ones
+  --only GATE       time only this gate
+  --profile FOLDER  write a CPU profile of each gate there; this slows the gates down`;
+
+const OPTIONS = {
+  corpus: { type: "string" },
+  only: { type: "string", multiple: true },
+  profile: { type: "string" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+function selectGates(only: string[] | undefined): Gate[] {
+  const gates = createGates();
+  const names = gates.map(({ name }) => name);
+  const unknown = only?.find((name) => !names.includes(name));
+  if (unknown !== undefined) throw new Error(`No gate is called "${unknown}". Choose from: ${names.join(", ")}.`);
+  return gates.filter(({ name }) => only?.includes(name) ?? true);
+}
+
+function measure(gate: Gate, workloads: Workload[], workspace: Workspace, profile: string | undefined): Timing[] {
+  const { cwd, home, agentDir, env } = workspace;
+  if (gate.config) writeFile(join(agentDir, gate.config.path), JSON.stringify(gate.config.content, null, 2));
+  const job: Job = { gate, workloads, resultFile: join(home, "timings.json") };
+  const flags = profile
+    ? ["--cpu-prof", `--cpu-prof-dir=${resolve(profile)}`, `--cpu-prof-name=${gate.name}.cpuprofile`]
+    : [];
+  const { status } = spawnSync(process.execPath, [...flags, fileURLToPath(new URL("measure.ts", import.meta.url))], {
+    cwd,
+    env,
+    input: JSON.stringify(job),
+    stdio: ["pipe", "inherit", "inherit"],
+  });
+  if (status !== 0) throw new Error(`Could not time ${gate.name}.`);
+  return JSON.parse(readFileSync(job.resultFile, "utf8"));
+}
+
+function race(root: string): void {
+  const { corpus, only, profile, help } = parseArgs({ options: OPTIONS }).values;
+  if (help) {
+    console.log(USAGE);
+    return;
+  }
+  const gates = selectGates(only);
+  const workspace = createWorkspace(root);
+  const workloads = createWorkloads(workspace, corpus);
+  console.log(`Pi ${VERSION}, Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
+  console.log("There is no UI, so a call that needs approval is blocked.\n");
+  const results = gates.map((gate) => {
+    console.log(`${gate.name}: ${gate.setup}`);
+    return measure(gate, workloads, workspace, profile).map((timing) => ({ gate, ...timing }));
+  });
+  for (const [index, { name, calls, warmup }] of workloads.entries()) {
+    const rows = results.flatMap((timings) => timings[index] ?? []);
+    console.log(`\n${table(`${name}: ${calls.length} calls, after ${warmup.length} others to warm up`, rows)}`);
+  }
+}
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-bench-")));
+try {
+  race(root);
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+} finally {
+  rmSync(root, { recursive: true, force: true });
+}

@@ -1,0 +1,32 @@
+// Lays out one workload's timings as a table.
+import type { Gate } from "./gates.ts";
+import type { Timing } from "./measure.ts";
+
+export interface Row extends Timing {
+  gate: Gate;
+}
+
+const STATISTICS = ["median", "mean", "p99"] as const;
+
+function line(label: string, cells: readonly string[]): string {
+  return `  ${label.padEnd(24)}${cells.map((cell) => cell.padStart(12)).join("")}`;
+}
+
+function timingLine(row: Row): string {
+  const times = STATISTICS.map((statistic) => `${row[statistic].toFixed(1)} µs`);
+  return line(row.gate.name, [...times, `${(row.blockedShare * 100).toFixed(1)}%`]);
+}
+
+/** Each statistic is compared with whichever peer is faster at that one. */
+function ratioLines(rows: Row[]): string[] {
+  const wicket = rows.find(({ gate }) => gate.role === "wicket");
+  const peers = rows.filter(({ gate }) => gate.role === "peer");
+  if (!wicket || peers.length === 0) return [];
+  const ratios = STATISTICS.map((statistic) => Math.min(...peers.map((peer) => peer[statistic])) / wicket[statistic]);
+  const cells = ratios.map((ratio) => `${ratio.toFixed(1)}x`);
+  return [line("faster peer / wicket", cells)];
+}
+
+export function table(title: string, rows: Row[]): string {
+  return [title, line("gate", [...STATISTICS, "blocked"]), ...rows.map(timingLine), ...ratioLines(rows)].join("\n");
+}
