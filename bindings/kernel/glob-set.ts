@@ -1,0 +1,47 @@
+// A set of glob patterns in the kernel. Each pattern reports a value in a lane; the highest value in a lane wins.
+import { Fold, Mark } from "../../kernel/layout.ts";
+import type { Kernel } from "./kernel.ts";
+
+export { Fold };
+
+/** Characters that no well-formed command holds, for giving structure to the texts and patterns of a set. */
+export const UNIT_START = String.fromCharCode(Mark.UnitStart);
+export const UNIT_END = String.fromCharCode(Mark.UnitEnd);
+export const FLAGS = String.fromCharCode(Mark.Flags);
+
+export class GlobSet {
+  readonly #kernel: Kernel;
+  readonly #address: number;
+  #size = 0;
+
+  constructor(kernel: Kernel, fold: number = Fold.None) {
+    this.#kernel = kernel;
+    this.#address = kernel.exports.createGlobSet(fold);
+  }
+
+  get isEmpty(): boolean {
+    return this.#size === 0;
+  }
+
+  /** `*` matches any text and `?` one code point. */
+  add(pattern: string, lane: number, value: number): void {
+    this.#kernel.exports.addGlob(this.#address, this.#kernel.write(pattern), lane, value);
+    this.#size++;
+  }
+
+  /** With `fillsHoles`, a pattern matches if it would for some text in the holes. */
+  match(text: string, fillsHoles = false): this {
+    this.#kernel.exports.matchGlobs(this.#address, this.#kernel.write(text), fillsHoles);
+    return this;
+  }
+
+  /** A lane's value for the last match, or -1. It holds until the kernel is next used. */
+  best(lane: number): number {
+    return this.#kernel.lane(lane);
+  }
+
+  /** Frees this set, which must be the newest of the kernel's tables. */
+  release(): void {
+    this.#kernel.exports.release(this.#address);
+  }
+}

@@ -1,0 +1,98 @@
+// One instance of the kernel: its exports, and the copying of text in and out of its memory.
+import { Address, Argument, Field, Limit, Mark } from "../../kernel/layout.ts";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  split(start: number, end: number, length: number, mode: number): number;
+  setSpanCount(count: number): void;
+  createGlobSet(fold: number): number;
+  addGlob(set: number, length: number, lane: number, value: number): void;
+  matchGlobs(set: number, length: number, fillsHoles: boolean): void;
+  release(table: number): void;
+  createProfileTable(): number;
+  addProfile(table: number, id: number, words: number, roles: number, syntax: number, allowList: boolean): number;
+  addOptions(profile: number, count: number): void;
+  checkProfile(table: number, count: number): number;
+  outranks(first: number, second: number): number;
+  countVotes(ballots: number, denials: number, onMixed: number, yolo: boolean): number;
+}
+
+/** Stands for text that is not known before the command runs. */
+export const HOLE = String.fromCharCode(Mark.Hole);
+
+/** The input is too large or too deeply nested to judge. */
+export class LimitError extends Error {}
+
+export interface Flagged {
+  readonly text: string;
+  readonly flags: number;
+}
+
+const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
+const SHORT_TEXT = 48;
+
+export class Kernel {
+  readonly exports: Exports;
+  #units = new Uint16Array();
+  #integers = new Int32Array();
+
+  private constructor(instance: WebAssembly.Instance) {
+    this.exports = instance.exports as unknown as Exports;
+  }
+
+  /** Each policy has an instance of its own, so its tables go when it does. */
+  static async instantiate(module: WebAssembly.Module): Promise<Kernel> {
+    return new Kernel(await WebAssembly.instantiate(module));
+  }
+
+  /** Growing the memory empties every view of it. */
+  #renewViews(): void {
+    const { buffer } = this.exports.memory;
+    this.#units = new Uint16Array(buffer, Address.Text);
+    this.#integers = new Int32Array(buffer);
+  }
+
+  get integers(): Int32Array {
+    if (this.#integers.length === 0) this.#renewViews();
+    return this.#integers;
+  }
+
+  /** Copies text into the input area, and returns where it ends. */
+  write(text: string, start = 0): number {
+    const { length } = text;
+    if (start + length > Limit.Input) throw new LimitError(`it is longer than ${Limit.Input} characters`);
+    if (this.#units.length === 0) this.#renewViews();
+    const units = this.#units;
+    for (let index = 0; index < length; index++) units[start + index] = text.charCodeAt(index);
+    return start + length;
+  }
+
+  read(start: number, end: number): string {
+    if (end - start > SHORT_TEXT) return utf16.decode(this.#units.subarray(start, end));
+    let text = "";
+    for (let index = start; index < end; index++) text += String.fromCharCode(this.#units[index] as number);
+    return text;
+  }
+
+  writeArguments(args: readonly Flagged[]): void {
+    if (args.length > Limit.Records) throw new LimitError(`it has more than ${Limit.Records} words`);
+    const { integers } = this;
+    let record = Address.Records / 4;
+    let end = 0;
+    for (const { text, flags } of args) {
+      integers[record + Argument.Start] = end;
+      end = this.write(text, end);
+      integers[record + Argument.End] = end;
+      integers[record + Argument.Flags] = flags;
+      record += Field.Count;
+    }
+  }
+
+  field(record: number, name: Field | Argument): number {
+    return this.integers[Address.Records / 4 + record * Field.Count + name] as number;
+  }
+
+  lane(index: number): number {
+    return this.integers[Address.Lanes / 4 + index] as number;
+  }
+}

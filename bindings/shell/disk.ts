@@ -1,0 +1,116 @@
+// What the file system says about paths, for the length of one call.
+import type { Paths } from "./paths.ts";
+
+/** `unknown` is for an entry that may exist but cannot be examined. */
+export type EntryKind = "file" | "directory" | "link" | "unknown";
+
+/** The file system, as far as a decision needs it. Paths are absolute, with forward slashes. No method throws. */
+export interface Disk {
+  /** Does not follow a link at the end of the path. */
+  kind(path: string): EntryKind | undefined;
+  linkTarget(path: string): string | undefined;
+  /** The path with every link followed and each name as it is stored, if it exists. */
+  realPath(path: string): string | undefined;
+  /** The names in a directory, or none. */
+  list(path: string): readonly string[];
+}
+
+export interface Place {
+  readonly paths: Paths;
+  readonly disk: Disk;
+  readonly platform: string;
+  readonly cwd: string;
+  readonly home: string;
+}
+
+export interface Location {
+  /** The lexical form, then each link on the way, then the real form, without repeats. */
+  readonly forms: readonly string[];
+  readonly real: string;
+  /** Where the last name itself lies, which is what removing or replacing it changes. */
+  readonly entry: string;
+  readonly kind: EntryKind | undefined;
+}
+
+const MOST_LINKS = 40;
+const LONGEST_NAME = 255;
+/** Links whose target depends on the process that follows them. */
+const PER_PROCESS = /^\/proc\/(?:self|thread-self)$/;
+/** What decoding puts in place of bytes that are not UTF-8; the name that holds it is not the real one. */
+export const UNDECODABLE = "\ufffd";
+
+export class Locator {
+  readonly place: Place;
+  #realCwd: string | undefined;
+  #kinds: Map<string, EntryKind | undefined> | undefined;
+
+  constructor(place: Place) {
+    this.place = place;
+  }
+
+  get realCwd(): string {
+    this.#realCwd ??= this.#stored(this.place.cwd);
+    return this.#realCwd;
+  }
+
+  #stored(path: string): string {
+    return this.place.paths.native(this.place.disk.realPath(path) ?? path);
+  }
+
+  kind(path: string): EntryKind | undefined {
+    // Looking at a network share would already contact its server.
+    if (this.place.paths.isWindows && path.startsWith("//") && !this.place.paths.contains(this.place.cwd, path)) {
+      return "unknown";
+    }
+    this.#kinds ??= new Map();
+    const known = this.#kinds.get(path);
+    if (known !== undefined || this.#kinds.has(path)) return known;
+    const kind = this.place.disk.kind(path);
+    this.#kinds.set(path, kind);
+    return kind;
+  }
+
+  /** Follows an absolute path as the operating system would, and on through names that do not exist yet. */
+  locate(path: string): Location {
+    const { paths, disk, cwd, platform } = this.place;
+    const forms = [paths.normalize(path)];
+    const inCwd = paths.contains(cwd, path);
+    let real = inCwd ? this.realCwd : paths.root(path);
+    const pending = path
+      .slice(inCwd ? cwd.length : real.length)
+      .split("/")
+      .reverse();
+    let kind: EntryKind | undefined = "directory";
+    let existing = real;
+    let entry: string | undefined;
+    let links = 0;
+
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (name === "" || name === ".") continue;
+      const parent = real;
+      real = name === ".." ? paths.parent(real) : paths.join(real, name);
+      if (kind === "unknown") continue;
+      if (parent !== existing && real !== existing) continue;
+      kind = name === ".." ? "directory" : name.length > LONGEST_NAME ? undefined : this.kind(real);
+      if (kind === "link") {
+        forms.push(paths.normalize([real, ...pending.toReversed()].join("/")));
+        if (pending.length === 0) entry ??= real;
+        const target = ++links > MOST_LINKS || PER_PROCESS.test(real) ? undefined : disk.linkTarget(real);
+        if (target === undefined || target.includes(UNDECODABLE)) {
+          kind = "unknown";
+          continue;
+        }
+        const native = paths.native(target);
+        const root = paths.root(native);
+        real = root === "" ? parent : paths.resolve(parent, root);
+        pending.push(...native.slice(root.length).split("/").reverse());
+        kind = "directory";
+      }
+      if (kind !== undefined && kind !== "unknown") existing = real;
+    }
+    // These file systems open a file under other letter cases, and Windows under a short name too.
+    if (platform === "darwin" || paths.isWindows) real = this.#stored(existing) + real.slice(existing.length);
+    if (links > 0 || real !== forms[0]) forms.push(real);
+    return { forms: forms.length > 1 ? [...new Set(forms)] : forms, real, entry: entry ?? real, kind };
+  }
+}

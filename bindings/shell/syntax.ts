@@ -1,0 +1,250 @@
+// A command line as a tree. The kernel reads all of its text; tree-sitter only says where the nested parts lie,
+// and the kernel doubts any part that does not start and end where bash would have it.
+import type { Node, Parser } from "web-tree-sitter";
+import { type Kernel, LimitError } from "../kernel/kernel.ts";
+import { type Command, Doubt, Limit, Mode, Splitter, Substitution } from "../kernel/splitter.ts";
+
+export type Script = readonly Statement[];
+
+export interface Statement {
+  readonly command: Command;
+  readonly compound: Compound | undefined;
+  /** A string is a script that is still to be parsed. */
+  readonly substitutions: readonly (Script | string)[];
+}
+
+export type Compound =
+  | { readonly kind: "group" | "subshell"; readonly body: Script }
+  | { readonly kind: "function"; readonly name: string; readonly body: Script }
+  /** Any of the parts may run, in order. `words` are expanded but are not commands. */
+  | {
+      readonly kind: "branches" | "loop";
+      readonly words: Script;
+      readonly parts: Script[];
+      readonly variable?: string;
+    };
+
+export interface Parsed {
+  readonly script: Script;
+  /** A bit for each `Doubt`. */
+  readonly doubts: number;
+}
+
+/** Thrown when a command has nested parts and the grammar has not been loaded. */
+export class GrammarNeeded extends Error {}
+
+const NESTED = [
+  "command_substitution",
+  "process_substitution",
+  "compound_statement",
+  "subshell",
+  "if_statement",
+  "while_statement",
+  "for_statement",
+  "c_style_for_statement",
+  "case_statement",
+  "function_definition",
+  "test_command",
+];
+const FUNCTION_HEADER = /^(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\)|[ \t\n])|([\w:.-]+)[ \t]*\([ \t]*\))[ \t\n]*$/;
+const CONSTANT_ARITHMETIC = /^[\d \t\n+\-*/%<>=!&|^~?:,;]*$/;
+const WORD_BOUNDARY = /[ \t\n;&|()<>]/;
+const NONE: readonly never[] = [];
+
+function word(value: string): Command["words"][number] {
+  return { source: value, value, flags: 0 };
+}
+
+function keywordsOf(node: Node, wanted: readonly string[]): Node[] {
+  return node.children.flatMap((child) => {
+    const { type } = child;
+    if (type === "elif_clause" || type === "else_clause" || type === "do_group") return keywordsOf(child, wanted);
+    return wanted.includes(type) ? [child] : [];
+  });
+}
+
+class TreeReader {
+  doubts = 0;
+  readonly #splitter: Splitter;
+  readonly #text: string;
+  #nodes: Map<number, Node> | undefined;
+  #depth = 0;
+
+  constructor(splitter: Splitter) {
+    this.#splitter = splitter;
+    this.#text = splitter.text;
+  }
+
+  useTree(root: Node): void {
+    const nodes = new Map<number, Node>();
+    for (const node of root.descendantsOfType(NESTED)) {
+      let start = node.startIndex;
+      // Inside a string, the grammar may count the white space before a substitution as part of it.
+      while (/\s/.test(this.#text[start] ?? "")) start++;
+      // The kernel reads backticks and `[` by itself.
+      const isPlain = this.#text[start] === "`" || (this.#text[start] === "[" && this.#text[start + 1] !== "[");
+      if (!isPlain && !nodes.has(start)) nodes.set(start, node);
+    }
+    this.#splitter.setSpans([...nodes].map(([start, node]) => ({ start, end: node.endIndex })));
+    this.#nodes = nodes;
+  }
+
+  script(from: number, to: number, mode: Mode): Statement[] {
+    if (++this.#depth > Limit.Nesting) throw new LimitError(`it is nested more than ${Limit.Nesting} deep`);
+    const { commands, doubts } = this.#splitter.split(from, to, mode);
+    this.doubts |= doubts;
+    const script = this.statements(commands);
+    this.#depth--;
+    return script;
+  }
+
+  statements(commands: readonly Command[]): Statement[] {
+    return commands.map((command) => {
+      const node = command.compoundAt === undefined ? undefined : this.#nodes?.get(command.compoundAt);
+      const substitutions = command.expansions?.substitutions.map(({ start, end, kind }) => {
+        if (kind === Substitution.Parentheses) return this.script(start, end, Mode.Script);
+        const escaped = kind === Substitution.QuotedBackticks ? /\\([$`\\"])|\\\n/g : /\\([$`\\])|\\\n/g;
+        return this.#text.slice(start, end).replace(escaped, "$1");
+      });
+      return { command, compound: node && this.#compound(node), substitutions: substitutions ?? NONE };
+    });
+  }
+
+  #require(condition: boolean): void {
+    if (!condition) this.doubts |= 1 << Doubt.Syntax;
+  }
+
+  /** Checks that the grammar's keyword is one to bash too, which has fewer kinds of white space. */
+  #past(keyword: Node): number {
+    const end = keyword.endIndex;
+    this.#require(end > keyword.startIndex && WORD_BOUNDARY.test(this.#text[end] ?? " "));
+    return end;
+  }
+
+  /** The commands between each keyword and the next. The last keyword must end the node. */
+  #clauses(node: Node, keywords: readonly Node[], closer: string): Script[] {
+    this.#require(keywords.at(-1)?.endIndex === node.endIndex && this.#text.endsWith(closer, node.endIndex));
+    return keywords
+      .slice(1)
+      .map((next, index) => this.script(this.#past(keywords[index] as Node), next.startIndex, Mode.Clause));
+  }
+
+  #compound(node: Node): Compound {
+    const start = node.startIndex;
+    const end = node.endIndex;
+    const type = node.type;
+    if (this.#text.startsWith("((", start)) return { kind: "group", body: this.#expression(start, end, "((", "))") };
+    switch (type) {
+      case "test_command":
+        return { kind: "group", body: this.#expression(start, end, "[[", "]]") };
+      case "subshell":
+        this.#require(this.#text[end - 1] === ")");
+        return { kind: "subshell", body: this.script(start + 1, end - 1, Mode.Script) };
+      case "compound_statement":
+        return { kind: "group", body: this.#clauses(node, keywordsOf(node, ["{", "}"]), "}").flat() };
+      case "if_statement": {
+        const keywords = keywordsOf(node, ["if", "then", "elif", "else", "fi"]);
+        return { kind: "branches", words: NONE, parts: this.#clauses(node, keywords, "fi") };
+      }
+      case "while_statement": {
+        const keywords = keywordsOf(node, ["while", "until", "do", "done"]);
+        return { kind: "loop", words: NONE, parts: this.#clauses(node, keywords, "done") };
+      }
+      case "for_statement":
+      case "c_style_for_statement":
+        return this.#forLoop(node, type === "c_style_for_statement");
+      case "case_statement":
+        return this.#caseBranches(node);
+      default:
+        return this.#functionDefinition(node);
+    }
+  }
+
+  /** `[[ … ]]` and `(( … ))` are judged as commands of those names. */
+  #expression(start: number, end: number, opener: string, closer: string): Script {
+    const isTest = opener === "[[";
+    const inside = this.#text.slice(start + 2, end - 2);
+    this.#require(this.#text.endsWith(closer, end) && (!isTest || /^[ \t\n(].*[ \t\n)]$/s.test(inside)));
+    const body = this.script(start + 2, Math.max(start + 2, end - 2), isTest ? Mode.Test : Mode.Text);
+    const { command } = body[0] as Statement;
+    command.text = this.#text.slice(start, end);
+    command.words.unshift(word(opener));
+    command.words.push(word(closer));
+    if (!isTest && !CONSTANT_ARITHMETIC.test(inside)) {
+      command.expansions = { substitutions: [], variables: [], ...command.expansions, doubt: Doubt.Reevaluation };
+    }
+    return body;
+  }
+
+  /** A range that holds nothing but words, such as the head of a `for` or a `case`. */
+  #words(from: number, to: number, mode: Mode): Statement[] {
+    const words = this.script(from, to, mode);
+    this.#require(words.every(({ command, compound }) => !compound && command.redirects.length === 0));
+    return words;
+  }
+
+  #forLoop(node: Node, isArithmetic: boolean): Compound {
+    const [opener, ...keywords] = keywordsOf(node, ["for", "select", "do", "done"]);
+    const parts = this.#clauses(node, keywords, "done");
+    const bodyStart = keywords[0]?.startIndex ?? node.endIndex;
+    const headStart = opener ? this.#past(opener) : bodyStart;
+    if (isArithmetic) {
+      const headEnd = this.#text.lastIndexOf("))", bodyStart) + 2;
+      const head = this.#expression(this.#text.indexOf("((", headStart), headEnd, "((", "))");
+      return { kind: "loop", words: NONE, parts: [head, ...parts] };
+    }
+    const words = this.#words(headStart, bodyStart, Mode.Clause);
+    this.#require(words.length === 1);
+    return { kind: "loop", words, parts, variable: words[0]?.command.words[0]?.value ?? "" };
+  }
+
+  #caseBranches(node: Node): Compound {
+    const children = node.children;
+    const keyword = children.find(({ type }) => type === "in") ?? node;
+    const words = this.#words(this.#past(children[0] ?? node), this.#past(keyword), Mode.Script);
+    this.#require(
+      words.length === 1 && words[0]?.command.words.length === 2 && this.#text.endsWith("esac", node.endIndex),
+    );
+    const parts: Script[] = [];
+    let position = keyword.endIndex;
+    for (const item of children.filter(({ type }) => type === "case_item")) {
+      const [close = item, terminator] = keywordsOf(item, [")", ";;", ";&", ";;&"]);
+      const patternStart = item.startIndex + (this.#text[item.startIndex] === "(" ? 1 : 0);
+      // The gap is the body of an item with no terminator, or else holds only comments.
+      parts.push(this.script(position, item.startIndex, Mode.Script));
+      const patterns = this.#words(patternStart, close.startIndex, Mode.Script);
+      this.#require(patterns.every(({ command }) => command.words.length === 1 && command.text !== "esac"));
+      words.push(...patterns);
+      if (terminator) parts.push(this.script(close.endIndex, terminator.startIndex, Mode.Script));
+      position = (terminator ?? close).endIndex;
+    }
+    parts.push(this.script(position, Math.max(position, node.endIndex - "esac".length), Mode.Clause));
+    return { kind: "branches", words, parts };
+  }
+
+  #functionDefinition(node: Node): Compound {
+    const bodyStart = Math.max(node.childForFieldName("body")?.startIndex ?? 0, node.startIndex + 1);
+    const header = FUNCTION_HEADER.exec(this.#text.slice(node.startIndex, bodyStart));
+    this.#require(header !== null);
+    const body = this.script(bodyStart, node.endIndex, Mode.Script);
+    this.#require(body.length === 1);
+    return { kind: "function", name: header?.[1] ?? header?.[2] ?? "", body };
+  }
+}
+
+export function parse(kernel: Kernel, grammar: Parser | undefined, text: string): Parsed {
+  const splitter = new Splitter(kernel, text);
+  const reader = new TreeReader(splitter);
+  const { commands, doubts } = splitter.split();
+  if ((doubts & (1 << Doubt.Structure)) === 0) return { script: reader.statements(commands), doubts };
+
+  const tree = grammar?.parse(text);
+  if (!tree) throw new GrammarNeeded();
+  try {
+    reader.useTree(tree.rootNode);
+    const script = reader.script(0, text.length, Mode.Script);
+    return { script, doubts: reader.doubts };
+  } finally {
+    tree.delete();
+  }
+}
