@@ -4,8 +4,8 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { BUNDLED } from "./inputs.mjs";
 
-const BUNDLED = ["zod", "jsonc-parser", "fastest-levenshtein", "web-tree-sitter", "tree-sitter-bash"];
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-bash/tree-sitter-bash.wasm"];
 
 /** @param {string} tool @param {string[]} args */
@@ -25,6 +25,7 @@ run("assemblyscript/bin/asc.js");
 
 /** @type {import("esbuild").BuildOptions} */
 const shared = {
+  absWorkingDir: process.cwd(),
   bundle: true,
   splitting: true,
   format: "esm",

@@ -1,0 +1,140 @@
+// `wicket check`: one call explained, or a batch of them.
+import { once } from "node:events";
+import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
+import { FILE_TOOLS, SHELL_TOOLS } from "../policy/config/schema.ts";
+import type { Call, Decision } from "../policy/decision.ts";
+import {
+  describeAdjustment,
+  describeCause,
+  describeDiagnostic,
+  describeSubject,
+  explain,
+  readOnlyCancelOf,
+} from "../policy/explain.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Scope } from "../scope/locations.ts";
+import { Exit, UsageError } from "./exit.ts";
+import { untrustedNote } from "./validate.ts";
+
+const isOneOf = (names: readonly string[], name: string): boolean => names.includes(name);
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(`${what} is not JSON (${(error as Error).message}).`);
+  }
+}
+
+function callFrom(tool: string, operands: readonly string[]): Call {
+  const [operand] = operands;
+  if (operands.length > 1)
+    throw new UsageError('Give the command as one argument, in quotes: wicket check "git status".');
+  if (isOneOf(SHELL_TOOLS, tool)) {
+    if (operand === undefined) throw new UsageError('Give a command to check: wicket check "git status".');
+    return {
+      tool,
+      input: operand.startsWith('{"') ? (parseJson(operand, "The input") as Call["input"]) : { command: operand },
+    };
+  }
+  if (operand === undefined) return { tool, input: {} };
+  const input =
+    isOneOf(FILE_TOOLS, tool) && !operand.startsWith("{") ? { path: operand } : parseJson(operand, "The input");
+  if (!isObject(input)) throw new UsageError("The input must be a JSON object.");
+  return { tool, input };
+}
+
+async function openPolicy(scope: Scope): Promise<Policy> {
+  const workspace = readWorkspace(scope);
+  const policy = await loadWorkspace(workspace);
+  const { shellAltered } = workspace.environment;
+  const notes = [untrustedNote(scope), shellAltered && `No command is exempt as read-only: ${shellAltered}.`];
+  for (const note of [...policy.diagnostics.map(describeDiagnostic), ...notes])
+    if (note) process.stderr.write(`${note}\n`);
+  return policy;
+}
+
+/** A call whose input its tool would not take is a mistake of the caller's, not a decision. */
+function requireValid(decision: Decision): Decision {
+  const basis = decision.votes[0]?.basis;
+  if (basis?.kind === "invalid") throw new UsageError(`${basis.cause}.`);
+  return decision;
+}
+
+function toJson(decision: Decision): string {
+  const { action, adjustment, votes } = decision;
+  return JSON.stringify({
+    action,
+    reason: explain(decision),
+    readOnlyCancel: readOnlyCancelOf(decision),
+    adjustment,
+    votes,
+  });
+}
+
+function toText(decision: Decision): string {
+  const rows = decision.votes.map((vote) => {
+    const indent = vote.direction ? "    " : "  ";
+    return `${indent}${(vote.action ?? "-").padEnd(6)}  ${describeSubject(vote)}\n${indent}        ${describeCause(vote)}`;
+  });
+  const footer = rows.length === 0 ? explain(decision) : describeAdjustment(decision);
+  return [decision.action, ...rows, ...(footer ? [`  ${footer}`] : [])].join("\n");
+}
+
+export async function check(
+  scope: Scope,
+  operands: readonly string[],
+  options: { tool?: string; json?: boolean },
+): Promise<Exit> {
+  const call = callFrom(options.tool ?? "bash", operands);
+  const decision = requireValid(await (await openPolicy(scope)).decide(call));
+  process.stdout.write(`${options.json ? toJson(decision) : toText(decision)}\n`);
+  return decision.action === "allow" ? Exit.Success : Exit.Negative;
+}
+
+function callIn(line: string): Call {
+  const value = parseJson(line, "The line");
+  if (!isObject(value) || typeof value.tool !== "string" || !isObject(value.input)) {
+    throw new UsageError('The line must be an object with a string "tool" and an object "input".');
+  }
+  return { tool: value.tool, input: value.input };
+}
+
+/** The complete lines of each chunk, so that a program can hold a conversation and a file is written in bulk. */
+async function* lineBatches(input: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for await (const chunk of input) {
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    yield lines;
+  }
+  yield [rest + decoder.decode()];
+}
+
+export async function checkBatch(scope: Scope): Promise<Exit> {
+  const policy = await openPolicy(scope);
+  let exit = Exit.Success;
+  let number = 0;
+  for await (const lines of lineBatches(process.stdin)) {
+    let answers = "";
+    for (const line of lines) {
+      number++;
+      if (line.trim() === "") continue;
+      try {
+        const call = callIn(line);
+        answers += `${toJson(requireValid(policy.decideNow(call) ?? (await policy.decide(call))))}\n`;
+      } catch (error) {
+        answers += `${JSON.stringify({ error: (error as Error).message, line: number })}\n`;
+        exit = Exit.WrongCall;
+      }
+    }
+    if (!process.stdout.write(answers)) await once(process.stdout, "drain");
+  }
+  return exit;
+}

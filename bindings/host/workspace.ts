@@ -1,0 +1,30 @@
+// The policy of a workspace, from the files that Pi and the command line both read.
+import type { Environment, Policy } from "../policy/policy.ts";
+import { type FileText, readText } from "../scope/files.ts";
+import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
+import { readPiFacts, shellAlteration } from "../scope/pi-settings.ts";
+import { loadPolicy } from "./load-policy.ts";
+
+/** Plain data, so that two readings can be compared. */
+export interface Workspace {
+  readonly configs: { readonly global: FileText | undefined; readonly project: FileText | undefined };
+  readonly environment: Pick<Environment, "cwd" | "agentDir" | "shellAltered"> & {
+    readonly loadedCode: readonly string[];
+  };
+}
+
+export function readWorkspace(scope: Scope): Workspace {
+  const { cwd, agentDir, trusted } = scope;
+  const { loadedCode, shell } = readPiFacts(scope);
+  return {
+    configs: {
+      global: readText(globalConfigPath(agentDir)),
+      project: trusted ? readText(projectConfigPath(cwd)) : undefined,
+    },
+    environment: { cwd, agentDir, loadedCode, shellAltered: shellAlteration(shell) },
+  };
+}
+
+export function loadWorkspace({ configs, environment }: Workspace): Promise<Policy> {
+  return loadPolicy(configs, environment);
+}

@@ -1,0 +1,4 @@
+// The library's entry for Node.
+
+export { loadPolicy } from "./host/load-policy.ts";
+export * from "./library.ts";

@@ -1,0 +1,131 @@
+// One config file as switches and rules. Whatever is valid in a broken file still applies, but it allows nothing.
+import { getNodeValue, type Node } from "jsonc-parser";
+import { ACTIONS, type Action } from "../../kernel/lattice.ts";
+import { mustBeOneOf, salvage } from "./salvage.ts";
+import { actionSchema, type Config, SHORTHANDS, SURFACES } from "./schema.ts";
+import { type Diagnostic, type Position, type Property, propertiesOf, Source, suggestion } from "./source.ts";
+
+export type LayerName = "global" | "project";
+
+export interface Rule extends Position {
+  readonly layer: LayerName;
+  /** `*` for the rule that replaces the default actions. */
+  readonly surface: string;
+  readonly pattern: string;
+  readonly action: Action;
+  readonly reason?: string;
+}
+
+/** A config file's text, or why it could not be read. */
+export type ConfigFile = { readonly file: string } & ({ readonly text: string } | { readonly error: string });
+
+export interface Layer {
+  /** The valid switches that the file spells out. */
+  readonly written: Config;
+  /** Within a surface, in the order that they apply. */
+  readonly rules: readonly Rule[];
+  readonly broken: boolean;
+  readonly source: Source;
+}
+
+const FAILURE_BRANCHES = ["onReviewUnavailable", "onUnresolvedFacts", "onAskWithoutUI"] as const;
+
+function isAction(node: Node | undefined): boolean {
+  return actionSchema.safeParse(node?.value).success;
+}
+
+/** Tells `{"action": "deny", "reason": "…"}` from a map of patterns. */
+function isVerdict(node: Node): boolean {
+  if (node.type !== "object") return true;
+  const properties = propertiesOf(node);
+  const action = properties.find(({ key }) => key === "action");
+  return isAction(action?.value) && properties.every(({ key }) => key === "action" || key === "reason");
+}
+
+function readVerdict({ key, value }: Property, source: Source): Pick<Rule, "action" | "reason"> | undefined {
+  let actionNode = value;
+  let reason: string | undefined;
+  for (const property of value.type === "object" ? propertiesOf(value) : []) {
+    if (property.key === "action") actionNode = property.value;
+    else if (property.key === "reason" && property.value.type === "string") reason = property.value.value;
+    else if (property.key === "reason")
+      source.report("error", property.value.offset, `The reason for "${key}" must be a string.`);
+    else {
+      const hint = suggestion(property.key, ["action", "reason"]);
+      source.report("error", property.keyNode.offset, `"${property.key}" is not part of a rule.${hint}`);
+    }
+  }
+  if (isAction(actionNode)) return { action: actionNode.value, ...(reason !== undefined && { reason }) };
+  source.report("error", actionNode.offset, `The action for "${key}" ${mustBeOneOf(ACTIONS, actionNode.value)}`);
+  return undefined;
+}
+
+function readSurface(property: Property, layer: LayerName, source: Source): Rule[] {
+  const { key: surface, keyNode, value } = property;
+  // Any other name is a custom tool's, so a slip here cannot be an error.
+  const hint =
+    surface === "*" || SURFACES.some((known) => known === surface)
+      ? ""
+      : suggestion(
+          surface,
+          SURFACES.filter(({ length }) => length > 2),
+        );
+  if (hint) source.report("warning", keyNode.offset, `"${surface}" is taken as the name of a custom tool.${hint}`);
+  const isSingle = surface === "*" || isVerdict(value);
+  return (isSingle ? [property] : propertiesOf(value)).flatMap((entry) => {
+    const verdict = readVerdict(entry, source);
+    const pattern = isSingle ? "*" : entry.key;
+    return verdict ? [{ layer, surface, pattern, ...verdict, ...source.positionAt(entry.keyNode.offset) }] : [];
+  });
+}
+
+/** A shorthand's rules come before those of the surfaces that it stands for, wherever it is written. */
+function readRules(permission: Node, layer: LayerName, source: Source): Rule[] {
+  if (permission.type !== "object") {
+    source.report("error", permission.offset, "permission must be an object.");
+    return [];
+  }
+  const rules = propertiesOf(permission).flatMap((property) => readSurface(property, layer, source));
+  const isShorthand = ({ surface }: Rule): boolean => SHORTHANDS.some((name) => name === surface);
+  const spelledOut = rules
+    .filter(isShorthand)
+    .flatMap((rule) => ["read", "write"].map((way) => ({ ...rule, surface: `${rule.surface}_${way}` })));
+  return [...spelledOut, ...rules.filter((rule) => !isShorthand(rule))];
+}
+
+/** JSON keeps the last of two equal keys and drops the other in silence. */
+function reportRepeats(node: Node, source: Source): void {
+  const seen = new Set<string>();
+  for (const { key, keyNode, value } of node.type === "object" ? propertiesOf(node) : []) {
+    if (key === "permission" && node === source.root) continue;
+    if (seen.has(key)) source.report("error", keyNode.offset, `"${key}" is written twice; only this one applies.`);
+    seen.add(key);
+    reportRepeats(value, source);
+  }
+  for (const item of node.type === "array" ? (node.children ?? []) : []) reportRepeats(item, source);
+}
+
+function withoutAllow({ yoloMode: _, ...written }: Config, rules: readonly Rule[]): Pick<Layer, "written" | "rules"> {
+  for (const branch of FAILURE_BRANCHES) if (written[branch] === "allow") written[branch] = "ask";
+  return { written, rules: rules.map((rule) => (rule.action === "allow" ? { ...rule, action: "ask" } : rule)) };
+}
+
+export function readLayer(layer: LayerName, config: ConfigFile): Layer {
+  const source = new Source(config.file, "text" in config ? config.text : "");
+  if ("error" in config) source.report("error", 0, `${config.error} Nothing in this file applies.`);
+  const { root } = source;
+  let written: Config = {};
+  let rules: Rule[] = [];
+  if (root?.type === "object") {
+    reportRepeats(root, source);
+    const { permission: _, ...switches } = getNodeValue(root);
+    written = salvage(switches, source);
+    rules = propertiesOf(root).flatMap(({ key, value }) =>
+      key === "permission" ? readRules(value, layer, source) : [],
+    );
+  } else if (root) {
+    source.report("error", root.offset, "The config must be an object. Nothing in this file applies.");
+  }
+  const broken = source.diagnostics.some(({ severity }: Diagnostic) => severity === "error");
+  return { ...(broken ? withoutAllow(written, rules) : { written, rules }), broken, source };
+}

@@ -1,0 +1,102 @@
+// A JSONC document with positions, and problems as data.
+import { closest, distance } from "fastest-levenshtein";
+import {
+  findNodeAtLocation,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+
+export interface Position {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface Diagnostic extends Position {
+  /** An error makes its layer broken; a warning does not. */
+  readonly severity: "error" | "warning";
+  readonly message: string;
+}
+
+export interface Property {
+  readonly key: string;
+  readonly keyNode: Node;
+  readonly value: Node;
+}
+
+const SYNTAX_ERRORS: Readonly<Record<string, string>> = {
+  InvalidSymbol: "unexpected text; keys and strings need straight double quotes",
+  InvalidEscapeCharacter: "unknown escape; write a backslash as \\\\",
+  InvalidCharacter: "a string holds a raw tab or control character",
+  UnexpectedEndOfString: "a string has no closing quote",
+  UnexpectedEndOfComment: "a comment has no closing */",
+  EndOfFileExpected: "unexpected text after the closing brace",
+};
+
+/** In file order, repeats included, which a JavaScript object cannot keep. */
+export function propertiesOf(node: Node): Property[] {
+  return (node.children ?? []).flatMap(({ children: [keyNode, value] = [] }) =>
+    keyNode && value ? [{ key: keyNode.value as string, keyNode, value }] : [],
+  );
+}
+
+/** ` Did you mean "…"?` if one of the names is close enough to be what was meant. */
+export function suggestion(given: string, names: readonly string[]): string {
+  if (names.length === 0) return "";
+  const lowered = names.map((name) => name.toLowerCase());
+  const nearest = closest(given.toLowerCase(), lowered);
+  const isClose = distance(given.toLowerCase(), nearest) <= Math.max(2, Math.floor(nearest.length / 3));
+  return isClose ? ` Did you mean "${names[lowered.indexOf(nearest)]}"?` : "";
+}
+
+export class Source {
+  readonly diagnostics: Diagnostic[] = [];
+  /** Absent if the text holds no value, or has a syntax error. */
+  readonly root: Node | undefined;
+  readonly #file: string;
+  readonly #lineStarts: number[];
+
+  constructor(file: string, given: string) {
+    const text = given.replace(/^\ufeff/, "");
+    this.#file = file;
+    this.#lineStarts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length)];
+    const errors: ParseError[] = [];
+    try {
+      const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+      if (errors[0]) this.#reportSyntax(errors[0]);
+      else this.root = root;
+    } catch {
+      this.report("error", 0, "The file is nested too deeply to read.");
+    }
+  }
+
+  #reportSyntax({ error, offset }: ParseError): void {
+    const code = printParseErrorCode(error);
+    const cause = SYNTAX_ERRORS[code] ?? code.replace(/\B[A-Z]/g, " $&").toLowerCase();
+    this.report("error", offset, `Syntax error: ${cause}. Nothing in this file applies.`);
+  }
+
+  positionAt(offset: number): Position {
+    let line = 0;
+    for (let last = this.#lineStarts.length - 1; line < last; ) {
+      const middle = (line + last + 1) >> 1;
+      if ((this.#lineStarts[middle] as number) <= offset) line = middle;
+      else last = middle - 1;
+    }
+    return { file: this.#file, line: line + 1, column: offset - (this.#lineStarts[line] as number) + 1 };
+  }
+
+  /** Where the value at a path starts, or else its nearest ancestor. */
+  offsetOf(path: JSONPath, part: "key" | "value"): number {
+    const node = this.root && findNodeAtLocation(this.root, path);
+    if (!node) return path.length === 0 ? 0 : this.offsetOf(path.slice(0, -1), "value");
+    return part === "key" && node.parent?.type === "property" ? node.parent.offset : node.offset;
+  }
+
+  report(severity: Diagnostic["severity"], offset: number, message: string): void {
+    this.diagnostics.push({ ...this.positionAt(offset), severity, message });
+  }
+}

@@ -1,0 +1,28 @@
+// Loads each WebAssembly module once, when it is first needed.
+import type { Parser } from "web-tree-sitter";
+import { loadGrammar, type ReadAsset } from "../shell/grammar.ts";
+
+export interface Engine {
+  kernel(): Promise<WebAssembly.Module>;
+  grammar(): Promise<Parser>;
+}
+
+/** A load that fails is tried again the next time. */
+function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let loading: Promise<Value> | undefined;
+  return () => {
+    loading ??= load().catch((error) => {
+      loading = undefined;
+      throw error;
+    });
+    return loading;
+  };
+}
+
+/** `aroundGrammar` lets a host set up its compiler for the time that the grammar takes to load. */
+export function createEngine(readAsset: ReadAsset, aroundGrammar = (load: () => Promise<Parser>) => load()): Engine {
+  return {
+    kernel: once(async () => WebAssembly.compile(await readAsset("kernel.wasm"))),
+    grammar: once(() => aroundGrammar(() => loadGrammar(readAsset))),
+  };
+}

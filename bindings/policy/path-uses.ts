@@ -1,0 +1,91 @@
+// The paths that a command's arguments name.
+import { HOLE } from "../kernel/kernel.ts";
+import { ArgumentFlag, Role } from "../kernel/profile-table.ts";
+import { WordFlag } from "../kernel/splitter.ts";
+import type { Arg } from "../shell/arguments.ts";
+import type { Locator } from "../shell/disk.ts";
+import type { Unit } from "../shell/unit.ts";
+import type { ProfileReading } from "./read-only/catalog.ts";
+
+export interface PathUse {
+  readonly path: string;
+  readonly reads: boolean;
+  readonly writes: boolean;
+  /** It may not be a path at all, so only rules and guards judge it. */
+  readonly isMention: boolean;
+}
+
+const PATHSPEC_MAGIC = /^:(?:\([^)]*\)|[/!^]*)/;
+const EXCLUDING_PATHSPEC = /^:(?:\([^)]*exclude[^)]*\)|\/?[!^])/;
+const URL_SCHEME = /^(?!file:)[a-z][a-z\d+.-]+:\/\//i;
+const LONGEST_PATH = 1024;
+const WHITE_SPACE = /\s/;
+const PATH_SIGNS = /[/.]/;
+const WINDOWS_PATH_SIGNS = /[/.\\]|^[a-z]:/i;
+const HOLDS_VALUE = /[=@]|^-|^file:/;
+
+export function reading(path: string, isMention = false): PathUse {
+  return { path, reads: true, writes: false, isMention };
+}
+
+export function isPipe({ wordFlags }: Arg): boolean {
+  return (wordFlags & WordFlag.Pipe) !== 0;
+}
+
+/** The paths that a git operand may name: itself, what follows a revision, or a pathspec without its magic. */
+export function pathsInRevision(operand: string): string[] {
+  if (!operand.includes(":")) return [operand];
+  if (EXCLUDING_PATHSPEC.test(operand)) return [];
+  const first = operand.startsWith(":") ? operand.replace(PATHSPEC_MAGIC, "") : operand.slice(operand.indexOf(":") + 1);
+  return [...new Set([operand, first, operand.slice(operand.lastIndexOf(":") + 1)])];
+}
+
+export function addProfilePaths(uses: PathUse[], { uses: roles }: ProfileReading, args: readonly Arg[]): void {
+  for (const { index, role, value } of roles) {
+    if (value === "-" || isPipe(args[index] as Arg)) continue;
+    if (role === Role.Path || role === Role.Mention) uses.push(reading(value, role === Role.Mention));
+    else if (role === Role.Revision) for (const path of pathsInRevision(value)) uses.push(reading(path));
+  }
+}
+
+/** An argument may hold a path after an option's name, a `=` or an `@`. */
+function candidatesIn(text: string): string[] {
+  if (!HOLDS_VALUE.test(text)) return [text];
+  const values = [/=(.+)/s, /@(.+)/s, /^-[A-Za-z](.+)/s, /^-[A-Za-z]+([./].*)/s, /^file:\/\/(?:localhost)?(.+)/s];
+  const found = values.flatMap((pattern) => pattern.exec(text)?.[1] ?? []);
+  return [...new Set(text.startsWith("-") ? found : [text, ...found])];
+}
+
+/** With no profile, what exists or looks like a path is taken as both read and written. */
+export function addGuessedPaths(uses: PathUse[], { expanded, directories }: Unit, locator: Locator): void {
+  const { paths } = locator.place;
+  const signs = paths.isWindows ? WINDOWS_PATH_SIGNS : PATH_SIGNS;
+  let optionsEnded = false;
+  for (let index = 1; index < expanded.length; index++) {
+    const arg = expanded[index] as Arg;
+    if (isPipe(arg)) continue;
+    // A glob that could not be expanded hides names that the rule never saw.
+    if (arg.flags & ArgumentFlag.Globbed && arg.isDynamic)
+      uses.push({ path: HOLE, reads: true, writes: true, isMention: false });
+    for (const path of optionsEnded ? new Set([arg.text, ...candidatesIn(arg.text)]) : candidatesIn(arg.text)) {
+      const looksLikePath = signs.test(path) && !WHITE_SPACE.test(path);
+      if (path === "" || (looksLikePath && URL_SCHEME.test(path) && !path.includes("/../"))) continue;
+      if (arg.isDynamic) {
+        if (looksLikePath) uses.push({ path, reads: true, writes: true, isMention: path.includes(HOLE) });
+      } else if (looksLikePath || mayExist(path, directories.known, locator)) {
+        uses.push({ path, reads: true, writes: true, isMention: false });
+      }
+    }
+    if (arg.text === "--") optionsEnded = true;
+  }
+}
+
+/** It is enough that its first folder exists, or a space in a new file's name would hide where the file goes. */
+function mayExist(path: string, directories: readonly string[], locator: Locator): boolean {
+  const { paths } = locator.place;
+  const start = /^(?:\.{0,2}\/)*[^/]+(?=\/)|^(?:\.\.\/)+/.exec(path)?.[0] || path;
+  return (
+    start.length < LONGEST_PATH &&
+    directories.some((directory) => locator.kind(paths.place(directory, start)) !== undefined)
+  );
+}

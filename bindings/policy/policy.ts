@@ -1,0 +1,138 @@
+// The one entry point: configs in, decisions out.
+import type { Parser } from "web-tree-sitter";
+import { Kernel, LimitError } from "../kernel/kernel.ts";
+import type { Disk } from "../shell/disk.ts";
+import { Paths } from "../shell/paths.ts";
+import { GrammarNeeded } from "../shell/syntax.ts";
+import { type ConfigFile, type Layer, type LayerName, type Rule, readLayer } from "./config/layer.ts";
+import { type MergedSettings, mergeSettings, settingsOf } from "./config/merge.ts";
+import { type Config, FILE_TOOLS, SHELL_TOOLS } from "./config/schema.ts";
+import type { Diagnostic } from "./config/source.ts";
+import { type Call, type Decision, type Vote, vote } from "./decision.ts";
+import type { Engine } from "./engine.ts";
+import { InvalidCall, Judge, type Layers, type Surroundings } from "./judge.ts";
+
+/** A config as an object, as JSONC text, or as a file's text with its name. */
+export type ConfigSource = Config | string | ConfigFile;
+
+export interface Environment {
+  /** The workspace: an absolute path. */
+  readonly cwd: string;
+  readonly home: string;
+  /** As in Node's `process.platform`. */
+  readonly platform: string;
+  readonly disk: Disk;
+  /** Pi's agent directory. By default `~/.pi/agent`. */
+  readonly agentDir?: string;
+  /** Other files and folders that Pi loads code from. Writing there is guarded. */
+  readonly loadedCode?: readonly string[];
+  /** Why a command's name may not mean the usual program. Turns the read-only exemption off. */
+  readonly shellAltered?: string | undefined;
+}
+
+export interface Configs {
+  readonly global?: ConfigSource | undefined;
+  /** Give this only for a project that the user trusts. */
+  readonly project?: ConfigSource | undefined;
+}
+
+function layerOf(name: LayerName, source: ConfigSource | undefined): Layer | undefined {
+  if (source === undefined) return undefined;
+  if (typeof source === "string") return readLayer(name, { file: "config", text: source });
+  return readLayer(name, "file" in source ? source : { file: "config", text: JSON.stringify(source, null, 2) });
+}
+
+function surroundingsOf({ platform, disk, shellAltered, ...given }: Environment): Surroundings {
+  const paths = new Paths(platform === "win32");
+  const absolute = (name: string, path: string): string => {
+    if (paths.root(paths.native(path)) === "") throw new TypeError(`${name} must be an absolute path, not "${path}".`);
+    return paths.normalize(paths.native(path));
+  };
+  const cwd = absolute("cwd", given.cwd);
+  const home = absolute("home", given.home);
+  return {
+    place: { paths, disk, platform, cwd, home },
+    agentDir: paths.resolve(cwd, given.agentDir ?? paths.join(home, ".pi/agent")),
+    loadedCode: (given.loadedCode ?? []).map((path) => paths.resolve(cwd, path)),
+    shellAltered,
+  };
+}
+
+function unjudged(kind: "ungated" | "limit" | "invalid", tool: string, cause: string): Decision {
+  const action = kind === "ungated" ? "allow" : "deny";
+  return { action, adjustment: undefined, votes: [vote("tool", tool, { action, basis: { kind, cause } })] };
+}
+
+export class Policy {
+  /** Both layers' switches, merged. */
+  readonly settings: MergedSettings;
+  readonly rules: readonly Rule[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly #engine: Engine;
+  readonly #judge: Judge;
+  /** Judges by the user's layer alone. Present only if there is a project layer. */
+  readonly #userJudge: (() => Judge) | undefined;
+  readonly #gated: ReadonlySet<string>;
+  #grammar: Parser | undefined;
+
+  private constructor(engine: Engine, kernel: Kernel, configs: Configs, surroundings: Surroundings) {
+    const global = layerOf("global", configs.global);
+    const project = layerOf("project", configs.project);
+    const layers = [global, project].flatMap((layer) => layer ?? []);
+    const broken = layers.some((layer) => layer.broken);
+    const user = settingsOf(global, broken);
+    this.settings = project ? mergeSettings(global, project, broken) : user;
+    this.rules = layers.flatMap((layer) => layer.rules);
+    this.diagnostics = layers.flatMap(({ source }) =>
+      source.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
+    );
+    this.#engine = engine;
+    this.#gated = new Set([...SHELL_TOOLS, ...FILE_TOOLS, ...this.settings.extraTools]);
+    this.#judge = new Judge(kernel, { rules: this.rules, broken, user, merged: this.settings }, surroundings);
+
+    const alone: Layers = { rules: global?.rules ?? [], broken: global?.broken ?? false, user, merged: user };
+    let userJudge: Judge | undefined;
+    this.#userJudge = project && (() => (userJudge ??= new Judge(kernel, alone, surroundings)));
+  }
+
+  static async load(engine: Engine, configs: Configs, environment: Environment): Promise<Policy> {
+    const surroundings = surroundingsOf(environment);
+    return new Policy(engine, await Kernel.instantiate(await engine.kernel()), configs, surroundings);
+  }
+
+  /** The policy's answer, before any reviewer or person. */
+  async decide(call: Call): Promise<Decision> {
+    const decision = this.decideNow(call);
+    if (decision) return decision;
+    this.#grammar = await this.#engine.grammar();
+    return this.decideNow(call) as Decision;
+  }
+
+  /** The same without waiting, or undefined if the command needs the bash grammar and `decide` has yet to load it. */
+  decideNow(call: Call): Decision | undefined {
+    const { tool } = call;
+    if (!this.settings.enabled) return unjudged("ungated", tool, "the gate is switched off");
+    if (this.settings.gate !== "all" && !this.#gated.has(tool))
+      return unjudged("ungated", tool, "this tool is not gated");
+    try {
+      return this.#count(call, this.#judge.votes(call, this.#grammar));
+    } catch (error) {
+      if (error instanceof GrammarNeeded && !this.#grammar) return undefined;
+      if (error instanceof LimitError) return unjudged("limit", tool, error.message);
+      if (error instanceof InvalidCall) return unjudged("invalid", tool, error.message);
+      throw error;
+    }
+  }
+
+  #count(call: Call, votes: readonly Vote[]): Decision {
+    const { onMixedCommandActions, yoloMode } = this.settings;
+    const { lattice } = this.#judge;
+    let tally = lattice.count(votes, onMixedCommandActions, yoloMode);
+    // A project's rules could otherwise soften the user's denial, by making another part allowed or unresolved.
+    if (this.#userJudge && tally.action !== "deny" && votes.some(({ action }) => action === "deny")) {
+      const alone = lattice.count(this.#userJudge().votes(call, this.#grammar), onMixedCommandActions, yoloMode);
+      if (lattice.outranks(alone.action, tally.action)) tally = alone;
+    }
+    return { action: tally.action, adjustment: tally.adjustment, votes };
+  }
+}

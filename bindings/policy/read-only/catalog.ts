@@ -1,0 +1,75 @@
+// The profiles that a config turns on, in the order that they are tried.
+import type { Kernel } from "../../kernel/kernel.ts";
+import { option, ProfileTable, type Reading, Role, Syntax } from "../../kernel/profile-table.ts";
+import type { Arg } from "../../shell/arguments.ts";
+import type { CustomProfile, Settings } from "../config/schema.ts";
+import { GIT } from "./git.ts";
+import { type Profile, profile } from "./profile.ts";
+import { SEARCH } from "./search.ts";
+import { SYSTEM_QUERIES } from "./system.ts";
+import { TEXT } from "./text.ts";
+
+export type ProfileReading = Reading<Profile>;
+type ReadOnlySettings = Settings["workingDirectory"];
+
+export const BUILT_IN: readonly Profile[] = [...SEARCH, ...GIT, ...TEXT, ...SYSTEM_QUERIES];
+export const CUSTOM_GROUP = "readOnly.commands";
+
+const ROLES = { paths: Role.Path, pattern: Role.Text, script: Role.Script };
+
+function fromObject(custom: CustomProfile): Profile {
+  const { argv, roles, safeOptions, unsafeOptions, nonFileValueOptions } = custom;
+  const scripts = custom.script.map((source) => new RegExp(`^(?:${source})$`));
+  const listed = [...new Set([...safeOptions, ...nonFileValueOptions])];
+  return profile(CUSTOM_GROUP, argv, custom.reason ?? "listed in the config", {
+    roles: roles.map((role) => ROLES[role]),
+    syntax: Syntax.Permuted,
+    allowList: custom.optionPolicy === "allow-list",
+    options: [
+      option.unsafe(unsafeOptions),
+      ...listed.map((name) => option.listed(name, safeOptions.includes(name), nonFileValueOptions.includes(name))),
+    ],
+    acceptsScript: (script) => scripts.some((pattern) => pattern.test(script)),
+    needsScript: roles.includes("script"),
+    onlyWithinRoots: custom.onlyWithinRoots,
+  });
+}
+
+export function compile(
+  kernel: Kernel,
+  profiles: readonly Profile[],
+  unsafeOptions: readonly string[],
+): ProfileTable<Profile> {
+  const unsafe = option.unsafe(unsafeOptions);
+  // A program that takes every word as text has no options to find, unless the user names some.
+  const syntaxOf = ({ syntax }: Profile) =>
+    syntax === Syntax.Inert && unsafeOptions.length > 0 ? Syntax.Permuted : syntax;
+  return new ProfileTable(
+    kernel,
+    profiles.map((entry) => ({ ...entry, syntax: syntaxOf(entry), options: [...entry.options, unsafe] })),
+  );
+}
+
+export class Catalog {
+  readonly #groups: readonly string[];
+  readonly #custom: ProfileTable<Profile>;
+  readonly #listed: ProfileTable<Profile>;
+
+  constructor(kernel: Kernel, { readOnly, readOnlyCommands }: ReadOnlySettings) {
+    const custom = readOnly.commands.map((entry) =>
+      typeof entry === "string" ? profile(CUSTOM_GROUP, entry, "listed in the config") : fromObject(entry),
+    );
+    const listed = readOnlyCommands.map((entry) => profile("readOnlyCommands", entry, "listed as read-only"));
+    this.#groups = readOnly.profiles;
+    this.#custom = compile(kernel, custom, readOnly.unsafeOptions);
+    this.#listed = compile(kernel, listed, readOnly.unsafeOptions);
+  }
+
+  /** `builtIn` is the command as a built-in profile reads it, whether or not its group is on. */
+  read(args: readonly Arg[], builtIn: ProfileReading | undefined): ProfileReading | undefined {
+    return (
+      this.#custom.read(args) ??
+      (builtIn && this.#groups.includes(builtIn.profile.group) ? builtIn : this.#listed.read(args))
+    );
+  }
+}

@@ -1,0 +1,58 @@
+// The shape of a read-only profile, and the traits by which one says what a command prints.
+import { type Grammar, Role, Syntax } from "../../kernel/profile-table.ts";
+
+export enum Trait {
+  /** Prints matching lines from whole directories, each after its file's name. */
+  Searches = 1,
+  /** Prints a diff. */
+  Patch = 2,
+  /** Prints a diff unless it is asked for a `Summary`. */
+  PatchByDefault = 4,
+  Summary = 8,
+  /** Prints names or counts in place of the content. */
+  NoContent = 16,
+  /** Prints content where its file's name cannot be told. */
+  HidesNames = 32,
+  /** As a filter, passes whole lines on. */
+  KeepsLines = 64,
+  /** As a filter, passes on the start of its input, so a diff keeps its headers. */
+  KeepsStart = 128,
+  /** As a filter, changes lines after all. */
+  Cuts = 256,
+  /** Reads a pipe in place of the directory when it is given no path. */
+  PrefersPipe = 512,
+  /** Prints the content of the directories that it is given. */
+  OpensFolders = 1024,
+  Git = 2048,
+}
+
+export interface Profile extends Grammar {
+  readonly group: string;
+  /** Why the command only reads. */
+  readonly reason: string;
+  readonly traits: number;
+  /** Whether an operand with the role `Script` is harmless. */
+  readonly acceptsScript: (script: string) => boolean;
+  readonly needsScript: boolean;
+  /** Arguments that the program reads in a way of its own, which could hide an effect. */
+  readonly refuses: RegExp | undefined;
+  readonly onlyWithinRoots: boolean;
+}
+
+const PLAIN: Omit<Profile, "argv" | "group" | "reason"> = {
+  roles: [Role.Path],
+  syntax: Syntax.Getopt,
+  allowList: false,
+  options: [],
+  traits: 0,
+  acceptsScript: () => false,
+  needsScript: false,
+  refuses: undefined,
+  onlyWithinRoots: false,
+};
+
+export type Entry = Partial<Omit<Profile, "argv" | "group" | "reason">>;
+
+export function profile(group: string, argv: string | readonly string[], reason: string, entry: Entry = {}): Profile {
+  return { ...PLAIN, ...entry, group, reason, argv: typeof argv === "string" ? argv.trim().split(/\s+/) : argv };
+}

@@ -1,0 +1,108 @@
+// The rules and guards that are matched against paths.
+import { Fold, GlobSet } from "../../kernel/glob-set.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { Locator, type Place } from "../../shell/disk.ts";
+import type { Rule } from "../config/layer.ts";
+import { FILE_TOOLS, PATH_SURFACES } from "../config/schema.ts";
+import type { Direction } from "../decision.ts";
+import { controlGuards, type Guard, secretGuards } from "./guards.ts";
+
+const SURFACES: readonly string[] = [...PATH_SURFACES, ...FILE_TOOLS];
+const HOME_PREFIX = /^(?:~|\$HOME|\$\{HOME\})(?=[/\\]|$)/;
+
+enum GuardLane {
+  Secret,
+  Control,
+}
+
+export interface Protected {
+  readonly agentDir: string;
+  readonly loadedCode: readonly string[];
+}
+
+export function expandHome(path: string, home: string): string {
+  return path.replace(HOME_PREFIX, () => home);
+}
+
+/** A surface's lane for the global layer. The project's is the next. */
+export function laneOf(surface: string): number {
+  return 2 * SURFACES.indexOf(surface);
+}
+
+export class PathRules {
+  readonly #rules: readonly Rule[];
+  readonly #ruleSet: GlobSet;
+  readonly #guards: readonly Guard[];
+  readonly #guardSet: GlobSet;
+
+  constructor(kernel: Kernel, rules: readonly Rule[], place: Place, { agentDir, loadedCode }: Protected) {
+    const slashes = place.paths.isWindows ? Fold.Slashes : Fold.None;
+    const spellings = patternSpellings(place, [agentDir, ...loadedCode]);
+    this.#rules = rules.filter(({ surface }) => SURFACES.includes(surface));
+    this.#ruleSet = new GlobSet(kernel, place.paths.isWindows ? Fold.Case | slashes : Fold.None);
+    for (const [index, { pattern, surface, layer }] of this.#rules.entries()) {
+      for (const spelling of spellings(pattern))
+        this.#ruleSet.add(spelling, laneOf(surface) + Number(layer === "project"), index);
+    }
+
+    const secrets = secretGuards(agentDir);
+    this.#guards = [...secrets, ...controlGuards(agentDir, loadedCode)];
+    this.#guardSet = new GlobSet(kernel, Fold.Case | slashes);
+    for (const [index, { patterns }] of this.#guards.entries()) {
+      const lane = index < secrets.length ? GuardLane.Secret : GuardLane.Control;
+      for (const spelling of patterns.flatMap(spellings)) this.#guardSet.add(spelling, lane, index);
+    }
+  }
+
+  /** Afterwards `winner` answers for this path. */
+  match(path: string): void {
+    this.#ruleSet.match(path);
+  }
+
+  winner(lane: number): Rule | undefined {
+    const index = this.#ruleSet.best(lane);
+    return index < 0 ? undefined : this.#rules[index];
+  }
+
+  /** Why the path is guarded, unless `lifter` is a rule that spells out each guarded name. */
+  guard(path: string, direction: Direction, lifter: Rule | undefined): string | undefined {
+    this.#guardSet.match(path);
+    const secret = this.#standing(GuardLane.Secret, lifter);
+    return secret ?? (direction === "write" ? this.#standing(GuardLane.Control, lifter) : undefined);
+  }
+
+  #standing(lane: GuardLane, lifter: Rule | undefined): string | undefined {
+    const index = this.#guardSet.best(lane);
+    if (index < 0) return undefined;
+    const { name, cause } = this.#guards[index] as Guard;
+    return lifter && spellsOut(lifter.pattern, name) ? undefined : cause;
+  }
+}
+
+function spellsOut(pattern: string, name: string): boolean {
+  const [before = "", ...after] = pattern.toLowerCase().replaceAll("\\", "/").split(name.toLowerCase());
+  const startsWord = name.startsWith(".") || !/\w$/.test(before);
+  return startsWord && after.some((rest) => !/^\w/.test(rest));
+}
+
+/**
+ * The absolute patterns that a written one stands for. A relative one is placed in the workspace, one for the inside
+ * of a directory also covers the directory, and a well-known folder is also known by its real path.
+ */
+function patternSpellings(place: Place, folders: readonly string[]): (pattern: string) => string[] {
+  const { paths, cwd, home } = place;
+  const locator = new Locator(place);
+  return (written) => {
+    const expanded = expandHome(written, home);
+    const pattern = /^[*?]/.test(expanded)
+      ? expanded.replaceAll(paths.isWindows ? "\\" : "/", "/")
+      : paths.resolve(cwd, expanded);
+    const whole = /[/\\]$/.test(written) ? paths.join(pattern, "*") : pattern;
+    const top = /^\/[^/*?]+(?=\/)/.exec(whole)?.[0];
+    const base = [...folders, cwd, home].find((folder) => paths.contains(folder, whole)) ?? top;
+    const real = base === undefined ? whole : locator.locate(base).real + whole.slice(base.length);
+    return [...new Set([whole, real])].flatMap((spelling) =>
+      spelling.endsWith("/*") ? [spelling, spelling.slice(0, -2)] : [spelling],
+    );
+  };
+}

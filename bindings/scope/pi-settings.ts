@@ -1,0 +1,61 @@
+// What Pi's own settings mean for the gate.
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { parse } from "jsonc-parser";
+import { readText } from "./files.ts";
+import { projectDir, resolveUserPath, type Scope } from "./locations.ts";
+
+export interface ShellSettings {
+  readonly shellPath?: unknown;
+  readonly shellCommandPrefix?: unknown;
+}
+
+interface PiSettings extends ShellSettings {
+  readonly packages?: unknown;
+  readonly extensions?: unknown;
+}
+
+export interface PiFacts {
+  /** The places outside Pi's own folders that it loads code from. */
+  readonly loadedCode: string[];
+  readonly shell: ShellSettings;
+}
+
+const REMOTE_SOURCE = /^(?:npm|git|github|https?|ssh|builtin):/;
+/** `set -euo pipefail` and its like change no command's meaning. */
+const HARMLESS_PREFIX = /^(?:\s*set(?: +-[eux]*o +(?:pipefail|errexit|nounset|xtrace)| +-[eux]+)+ *[;\n]?)*\s*$/;
+
+function settingsIn(folder: string): PiSettings {
+  const read = readText(join(folder, "settings.json"));
+  return (read && "text" in read && parse(read.text)) || {};
+}
+
+function localSources({ packages, extensions }: PiSettings, folder: string): string[] {
+  const sources = [packages, extensions]
+    .flat()
+    .map((entry) => (entry as { source?: unknown } | undefined)?.source ?? entry);
+  return sources
+    .filter(
+      (source): source is string => typeof source === "string" && !REMOTE_SOURCE.test(source) && !/^[!-]/.test(source),
+    )
+    .map((source) => resolveUserPath(folder, source.replace(/^\+/, "")));
+}
+
+export function readPiFacts({ cwd, agentDir, trusted }: Scope): PiFacts {
+  const layers = (trusted ? [agentDir, projectDir(cwd)] : [agentDir]).map((folder) => ({
+    folder,
+    settings: settingsIn(folder),
+  }));
+  return {
+    loadedCode: [join(tmpdir(), "jiti"), ...layers.flatMap(({ settings, folder }) => localSources(settings, folder))],
+    shell: Object.assign({}, ...layers.map(({ settings }) => settings)),
+  };
+}
+
+/** Why a command may not mean what it does in a plain bash. */
+export function shellAlteration({ shellPath, shellCommandPrefix }: ShellSettings): string | undefined {
+  if (shellPath && !/^bash(?:\.exe)?$/i.test(basename(String(shellPath)))) return "Pi's shellPath is not bash";
+  if (shellCommandPrefix && !HARMLESS_PREFIX.test(String(shellCommandPrefix)))
+    return "Pi's shellCommandPrefix could redefine commands";
+  return undefined;
+}
