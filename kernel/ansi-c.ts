@@ -20,25 +20,31 @@ function digitValue(unit: i32): i32 {
   return <u32>((unit | 32) - 97) < 6 ? (unit | 32) - 87 : 16;
 }
 
-/** A NUL cuts the string short and a high byte is part of some encoding, so both leave the value unknown. */
-function readNumber(start: i32, end: i32, radix: i32): i32 {
+/** How much an escape takes, and whether it cuts the string short, is then unknown too. */
+function leaveUnknown(end: i32): i32 {
+  putExpansion(false);
+  return end;
+}
+
+/** A NUL ends the string, and a high byte is part of some encoding. */
+function readNumber(start: i32, digits: i32, radix: i32, end: i32): i32 {
+  const last = min(start + digits, end);
   let value = 0;
   let index = start;
-  for (; index < end && digitValue(at(index)) < radix; index++) value = value * radix + digitValue(at(index));
-  if (value === 0 || value > 127) putExpansion(false);
-  else put(value);
+  for (; index < last && digitValue(at(index)) < radix; index++) value = value * radix + digitValue(at(index));
+  if (value === 0 || value > 127) return leaveUnknown(end);
+  put(value);
   return index;
 }
 
 function readEscape(start: i32, end: i32): i32 {
   const unit = at(start);
-  if (unit === HEX_ESCAPE) return readNumber(start + 1, min(start + 3, end), 16);
-  if (digitValue(unit) < 8) return readNumber(start, min(start + 3, end), 8);
+  if (unit === HEX_ESCAPE) return readNumber(start + 1, 2, 16, end);
+  if (digitValue(unit) < 8) return readNumber(start, 3, 8, end);
+  if (positionIn(LOCALE_DEPENDENT, unit) >= 0) return leaveUnknown(end);
   const known = positionIn(ESCAPES, unit);
   if (known >= 0) {
     put(MEANINGS.charCodeAt(known));
-  } else if (positionIn(LOCALE_DEPENDENT, unit) >= 0) {
-    putExpansion(false);
   } else {
     put(Char.Backslash);
     put(unit);

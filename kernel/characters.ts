@@ -4,6 +4,7 @@ import { addressOf } from "./memory";
 
 export enum Char {
   None = -1,
+  StartOfHeading = 1,
   Tab = 9,
   Newline = 10,
   Space = 32,
@@ -38,6 +39,7 @@ export enum Char {
   Bar = 124,
   CloseBrace = 125,
   Tilde = 126,
+  Delete = 127,
 }
 
 export enum Class {

@@ -71,21 +71,28 @@ function unmarked(unit: i32): i32 {
   return unit === Mark.Close ? Char.CloseBrace : unit;
 }
 
-/** The end of the name after a `~`, or -1 if part of it is quoted or expanded, which keeps the `~` as it is. */
-function tildePrefixEnd(start: i32, end: i32, assigns: bool): i32 {
-  let index = start;
-  for (; index < end && at(index) !== Char.Slash && !(assigns && at(index) === Char.Colon); index++) {
-    if (at(index) === Mark.Quote || at(index) === Mark.Split) return -1;
-  }
-  return index;
-}
-
-/** `~` is `$HOME`; `~name`, `~+` and `~-` are left unknown. */
-function keepTilde(isHome: bool): void {
-  const name = isHome ? "HOME" : "";
-  keep(Mark.Whole);
+function keepExpansion(mark: Mark, name: string): void {
+  keep(mark);
   for (let index = 0; index < name.length; index++) keep(name.charCodeAt(index));
   keep(Mark.End);
+}
+
+/**
+ * Keeps what a `~` and the name after it stand for, and returns where they end. Only a bare `~` is known.
+ * Returns -1 if part of the name is quoted or expanded, which leaves the `~` as it is.
+ */
+function keepTilde(start: i32, end: i32, assigns: bool): i32 {
+  let index = start;
+  for (; index < end && at(index) !== Char.Slash && at(index) !== Char.Colon; index++) {
+    if (at(index) === Mark.Quote || at(index) === Mark.Split) return -1;
+  }
+  // Outside an assignment, bash may or may not expand what follows the colon.
+  if (!assigns && index < end && at(index) === Char.Colon) {
+    keepExpansion(Mark.Split, "");
+    return end;
+  }
+  keepExpansion(Mark.Whole, index === start ? "HOME" : "");
+  return index;
 }
 
 /** Emits the word at `start` to `end` of the input, whose draft is at `from` to `to`. */
@@ -100,9 +107,8 @@ export function emitWord(start: i32, end: i32, from: i32, to: i32, mayAssign: bo
       unit === Mark.Tilde &&
       (index === from || (sign >= 0 && (index === sign + 1 || at(index - 1) === Char.Colon)))
     ) {
-      const prefixEnd = tildePrefixEnd(index + 1, to, sign >= 0);
+      const prefixEnd = keepTilde(index + 1, to, sign >= 0);
       if (prefixEnd >= 0) {
-        keepTilde(prefixEnd === index + 1);
         flags |= WordFlag.Expands;
         index = prefixEnd - 1;
         continue;

@@ -97,9 +97,12 @@ export function readBackticks(start: i32, quoting: Quoting): i32 {
 
 /** Reads `$(…)`, `<(…)` or `>(…)`. Only a grammar can say where it ends; without a span the end is a guess. */
 export function readParenthesised(start: i32, open: i32): i32 {
-  const counted = findBalanced(open + 1, Char.OpenParen, Char.CloseParen);
   const end = spanEnd(start);
   const known = end > open + 1 && at(end - 1) === Char.CloseParen;
+  const outer = limit;
+  if (known) setLimit(end);
+  const counted = findBalanced(open + 1, Char.OpenParen, Char.CloseParen);
+  setLimit(outer);
   if (!known) doubt(Doubt.Structure);
   else if (counted < end - 1) doubt(Doubt.OldBash);
   const closer = known ? end - 1 : counted;

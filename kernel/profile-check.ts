@@ -12,6 +12,10 @@ let count: i32 = 0;
 let current: i32 = 0;
 let operands: i32 = 0;
 let firstRoleFilled = false;
+/** The last argument that ended in an undeclared option, which may take the next word as its value. */
+let undeclaredAt: i32 = 0;
+/** Such an option came before `--` or before one with a value, so what looks like data may be an option after all. */
+let mayBeShifted = false;
 
 function profile(): Profile {
   return changetype<Profile>(address);
@@ -59,10 +63,12 @@ function mayBeOption(): bool {
 
 function takeNextArgument(role: i32): void {
   if (current + 1 === count) return;
+  if (undeclaredAt === current - 1) mayBeShifted = true;
   current++;
   if (has(ArgumentFlag.Globbed) && mayBeOption()) cancelArgument(Cancel.DynamicArgument);
   // Were the profile wrong about the option before it, this word would be an option itself.
   if (namesUnsafe()) cancelArgument(Cancel.UnsafeOption);
+  if (mayBeShifted) checkAsOption();
   const isFileOnBsd = role === Role.Text && operands > 0 && profile().syntax === Syntax.Getopt;
   assign(isFileOnBsd ? Role.Path : role, field(current, Argument.Start));
 }
@@ -76,6 +82,7 @@ function apply(entry: i32, nameStart: i32, nameEnd: i32, value: i32): void {
 
   const role = entry & Option.RoleMask;
   if (value < 0) {
+    if (entry === 0 && nameEnd === field(current, Argument.End)) undeclaredAt = current;
     if (entry & Option.Pair) takeNextArgument(Role.Text);
     if (entry & (Option.Value | Option.Pair)) takeNextArgument(role);
   } else if (role !== Role.None) {
@@ -113,6 +120,26 @@ function namesUnsafe(): bool {
   return entryOf(profile().unsafeNames, start, field(current, Argument.End), Relation.Extends) !== 0;
 }
 
+/** Cancels if the argument would be unsafe as an option. */
+function checkAsOption(): void {
+  if (!mayBeOption()) return;
+  const start = field(current, Argument.Start);
+  const end = field(current, Argument.End);
+  const nameEnd = find(start, end, Char.Equals);
+  if (has(ArgumentFlag.Globbed) || find(start, nameEnd, Mark.Hole) < nameEnd) cancelArgument(Cancel.DynamicArgument);
+  let entry = namesUnsafe() ? Option.Unsafe : 0;
+  if (at(start + 1) !== Char.Dash) {
+    for (let index = start + 1; index < end; index++) entry |= letterEntry(at(index));
+  } else if (nameEnd > start + 2) {
+    entry |= entryOf(profile().unsafeNames, start, nameEnd, Relation.Abbreviates);
+  }
+  if (entry & Option.Unsafe) cancelArgument(Cancel.UnsafeOption);
+}
+
+function letterEntry(unit: i32): i32 {
+  return unit < 128 ? load<i32>(profile().letters + <usize>(unit << 2)) : 0;
+}
+
 /** The entry for a long option that is not declared under this very name. */
 function inexactEntry(start: i32, end: i32, hasValue: bool): i32 {
   if (entryOf(profile().unsafeNames, start, end, Relation.Abbreviates) !== 0) return Option.Unsafe;
@@ -120,7 +147,8 @@ function inexactEntry(start: i32, end: i32, hasValue: bool): i32 {
   if (extended !== 0) return extended & (Option.Safe | Option.RoleMask);
   // It may be an abbreviation, or an option of its own: either reading could hide a file or a search's output.
   const meant = entryOf(profile().names, start, end, Relation.Abbreviates);
-  const matters = meant >>> Option.TraitShift !== 0 || (meant & Option.FillsFirst) !== 0;
+  const matters =
+    meant >>> Option.TraitShift !== 0 || (meant & Option.FillsFirst) !== 0 || (meant & Option.RoleMask) > Role.Text;
   if (matters || (!hasValue && meant & (Option.Value | Option.Pair))) cancel(Cancel.OptionNotAllowed, start, end);
   return 0;
 }
@@ -128,7 +156,7 @@ function inexactEntry(start: i32, end: i32, hasValue: bool): i32 {
 function readLetters(start: i32, end: i32): void {
   for (let index = start + 1; index < end; index++) {
     const unit = at(index);
-    const entry = unit < 128 ? load<i32>(profile().letters + <usize>(unit << 2)) : 0;
+    const entry = letterEntry(unit);
     if (unit === Mark.Hole || (entry & Option.Value && index + 1 < end && at(index + 1) === Mark.Hole)) {
       cancelArgument(Cancel.DynamicArgument);
     }
@@ -170,11 +198,13 @@ function readOptions(): void {
     const certain = at(start) === Char.Dash && !has(ArgumentFlag.Splits | ArgumentFlag.Globbed);
     if (isOption && certain && end - start === 2 && at(start + 1) === Char.Dash) {
       optionsEnded = syntax !== Syntax.Words;
+      if (undeclaredAt === current - 1) mayBeShifted = true;
     } else if (isOption && certain) {
       readOption(start, end);
     } else {
       if (isOption) cancelArgument(Cancel.DynamicArgument);
       if (!optionsEnded && namesUnsafe()) cancelArgument(Cancel.UnsafeOption);
+      if (mayBeShifted) checkAsOption();
       setField(current, Argument.Role, OPERAND);
       operands++;
       if (syntax === Syntax.Leading) optionsEnded = true;
@@ -191,6 +221,8 @@ function assignOperands(): void {
     const role = roles === 0 ? Role.Forbidden : <i32>load<u8>(profile().roles + min(slot++, roles - 1));
     if (role === Role.Forbidden) cancelArgument(Cancel.UnexpectedArgument);
     assign(role, field(current, Argument.Start));
+    // Tells the host an operand from an option's value.
+    setField(current, Argument.ValueStart, OPERAND);
   }
 }
 
@@ -201,6 +233,8 @@ export function checkProfile(table: usize, argumentCount: i32): i32 {
   count = argumentCount;
   operands = 0;
   firstRoleFilled = false;
+  undeclaredAt = -1;
+  mayBeShifted = false;
   setLane(Outcome.Cancel, Cancel.None);
   setLane(Outcome.Traits, 0);
   for (let argument = 0; argument < count; argument++) setField(argument, Argument.Role, Role.None);

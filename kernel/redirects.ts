@@ -1,5 +1,5 @@
 // Redirects, and the heredoc bodies that follow the line they are on.
-import { Char, find, isDigit } from "./characters";
+import { Char, find, findAny, isDigit } from "./characters";
 import { scanText } from "./expansions";
 import { Address, Doubt, Field, Kind, Limit, Redirection, WordFlag } from "./layout";
 import { at, doubt, emit, field, overflow, recordCount, setField } from "./memory";
@@ -36,12 +36,20 @@ function openHeredoc(word: i32, stripsTabs: bool): void {
   heredoc.delimiterEnd = field(word, Field.ValueEnd);
   heredoc.expands = (flags & WordFlag.Quoted) === 0;
   heredoc.stripsTabs = stripsTabs;
+  // bash escapes these two internally, in a delimiter and in the body by different rules.
+  const end = heredoc.delimiterEnd;
+  if (findAny(heredoc.delimiterStart, end, Char.StartOfHeading, Char.Delete, Char.Delete, Char.Delete) < end) {
+    doubt(Doubt.Syntax);
+  }
 }
 
-export function isNumber(word: i32): bool {
+/** To bash, digits that overflow an `int` are an ordinary word. */
+export function isDescriptor(word: i32): bool {
   if (field(word, Field.Detail) !== 0) return false;
+  let value: i64 = 0;
   for (let index = field(word, Field.ValueStart); index < field(word, Field.ValueEnd); index++) {
-    if (!isDigit(at(index))) return false;
+    value = value * 10 + at(index) - Char.Zero;
+    if (!isDigit(at(index)) || value > i32.MAX_VALUE) return false;
   }
   return true;
 }
@@ -63,7 +71,8 @@ function readTarget(start: i32, from: i32, kind: Redirection, duplicates: bool =
   const end = readWord(target, isText ? Position.Text : Position.Argument);
   const word = recordCount() - 1;
   if (kind === Redirection.Heredoc) openHeredoc(word, stripsTabs);
-  if (duplicates && word === redirect + 1 && isNumber(word)) setField(redirect, Field.Detail, Redirection.Descriptor);
+  const isCopy = duplicates && word === redirect + 1 && isDescriptor(word);
+  if (isCopy) setField(redirect, Field.Detail, Redirection.Descriptor);
   // When the word after `>&` turns out to be a file, bash expands it a second time.
   else if (duplicates && field(word, Field.Detail) !== 0) doubt(Doubt.Reevaluation);
   return end;

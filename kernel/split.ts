@@ -6,7 +6,7 @@ import { dropValuesFrom } from "./draft";
 import { scanText } from "./expansions";
 import { Area, Doubt, Field, Kind, Mode, Operator, WordFlag } from "./layout";
 import { at, doubt, dropRecordsFrom, emit, field, hasOverflowed, recordCount, resetRecords, spells } from "./memory";
-import { isNumber, openHeredocs, readBodies, readRedirect, resetHeredocs } from "./redirects";
+import { isDescriptor, openHeredocs, readBodies, readRedirect, resetHeredocs } from "./redirects";
 import { limit, pastBlanks, pastDigits, pastJoins, peek, setLimit, spanEnd } from "./source";
 import { Position, readWord, startsWord } from "./words";
 
@@ -30,6 +30,7 @@ let commandStart: i32 = 0;
 let commandEnd: i32 = 0;
 let negated = false;
 let awaitsCommand = false;
+let piped = false;
 
 function valueIs(word: i32, text: string): bool {
   const quoted = (field(word, Field.Detail) & WordFlag.Quoted) !== 0;
@@ -53,12 +54,25 @@ function closeCommand(operator: Operator): void {
   else emit(Kind.Command, commandStart, commandEnd, operator, negated ? 1 : 0);
   stage = Stage.Empty;
   negated = false;
+  piped = operator === Operator.Pipe;
   awaitsCommand = operator !== Operator.Sequence && operator !== Operator.Background;
 }
 
 function readAnyRedirect(start: i32, operator: i32): i32 {
   const next = stage === Stage.Empty ? Stage.Prefix : stage === Stage.Closed ? Stage.ClosedAndRedirected : stage;
   return extend(start, readRedirect(start, operator), next);
+}
+
+function compoundEnd(start: i32): i32 {
+  const unit = peek(start);
+  return unit === Char.Dollar || unit === Char.Less || unit === Char.Greater ? 0 : spanEnd(start);
+}
+
+/** Where `time` is no keyword, any compound command after it but `[[` is a syntax error. */
+function timesCompound(word: i32, end: i32): bool {
+  if (piped || !valueIs(word, "time")) return false;
+  const next = pastBlanks(end);
+  return compoundEnd(next) > next && at(next) !== Char.OpenBracket;
 }
 
 function readCommandWord(start: i32): i32 {
@@ -68,23 +82,28 @@ function readCommandWord(start: i32): i32 {
   }
   const first = recordCount();
   const end = readWord(start, stage === Stage.Arguments ? Position.Argument : Position.Prefix);
+  // A heredoc's body would start in the middle of an array.
+  if (openHeredocs > 0 && at(end - 1) === Char.CloseParen && find(start, end, Char.Newline) < end) doubt(Doubt.Syntax);
   if (recordCount() === first) return extend(start, end, Stage.Arguments);
   const word = recordCount() - 1;
   if (peek(end) === Char.Less || peek(end) === Char.Greater) {
     // `{name}>file` assigns a variable.
     if (at(start) === Char.OpenBrace) doubt(Doubt.Reevaluation);
-    if (word === first && at(start) !== Char.OpenBrace && isNumber(word)) {
+    if (word === first && at(start) !== Char.OpenBrace && isDescriptor(word)) {
       dropRecordsFrom(word);
       return readAnyRedirect(start, end);
     }
   }
-  if (stage === Stage.Empty && word === first && (valueIs(word, "!") || isKeyword(word))) {
+  if (stage === Stage.Empty && word === first) {
     const negates = valueIs(word, "!");
-    dropRecordsFrom(word);
-    if (negates) negated = !negated;
-    else doubt(Doubt.Structure);
-    awaitsCommand = negates;
-    return end;
+    const leads = negates || timesCompound(word, end);
+    if (leads || isKeyword(word)) {
+      dropRecordsFrom(word);
+      if (negates) negated = !negated;
+      if (!leads) doubt(Doubt.Structure);
+      awaitsCommand = leads;
+      return end;
+    }
   }
   return extend(start, end, field(word, Field.Detail) & WordFlag.Assignment ? Stage.Prefix : Stage.Arguments);
 }
@@ -128,8 +147,8 @@ function readToken(start: i32, nested: bool): i32 {
     if (nested && end === limit) doubt(Doubt.Syntax);
     return end;
   }
-  if (stage === Stage.Empty && unit !== Char.Dollar && unit !== Char.Less && unit !== Char.Greater) {
-    const end = spanEnd(start);
+  if (stage === Stage.Empty) {
+    const end = compoundEnd(start);
     if (end > start) return readCompound(start, end);
   }
   if (stage >= Stage.Closed) {
@@ -166,6 +185,7 @@ export function split(start: i32, end: i32, length: i32, mode: Mode): i32 {
   stage = Stage.Empty;
   negated = false;
   awaitsCommand = false;
+  piped = false;
   if (end - start === length && holdsReserved(start, end)) doubt(Doubt.Syntax);
 
   if (mode === Mode.Test) readTest(start);

@@ -24,6 +24,8 @@ export interface Use {
   readonly role: Role;
   /** The argument, less the name of an option that it is attached to. */
   readonly value: string;
+  /** Otherwise it is an option's value. */
+  readonly isOperand: boolean;
 }
 
 export interface Reading<Profile> {
@@ -48,7 +50,8 @@ export const option = {
   /** Takes a value that is not a file. */
   text: (names: Names, traits = 0) => options(names, Option.Safe | Option.Value | Role.Text, traits),
   /** May have such a value attached, and never takes the next word. */
-  attached: (names: Names, traits = 0) => options(names, Option.Safe | Option.Attached | Role.Text, traits),
+  attached: (names: Names, traits = 0, role = Role.Text) =>
+    options(names, Option.Safe | Option.Attached | role, traits),
   value: (names: Names, role: Role, traits = 0) => options(names, Option.Safe | Option.Value | role, traits),
   file: (names: Names) => options(names, Option.Safe | Option.Value | Role.Path),
   /** Takes a name and then a value. */
@@ -60,6 +63,10 @@ export const option = {
   listed: (name: string, safe: boolean, takesText: boolean) =>
     options([name], Option.Prefix | (safe ? Option.Safe : 0) | (takesText ? Option.Value | Role.Text : 0)),
 };
+
+export function isSafe({ entry }: Options): boolean {
+  return (entry & Option.Safe) !== 0;
+}
 
 export class ProfileTable<Profile extends Grammar> {
   readonly #kernel: Kernel;
@@ -99,7 +106,9 @@ export class ProfileTable<Profile extends Grammar> {
     for (let index = 1; index < args.length; index++) {
       const role = kernel.field(index, Argument.Role);
       if (role === Role.None) continue;
-      uses.push({ index, role, value: (args[index] as Flagged).text.slice(kernel.field(index, Argument.ValueStart)) });
+      const { text } = args[index] as Flagged;
+      const start = kernel.field(index, Argument.ValueStart);
+      uses.push({ index, role, value: start > 0 ? text.slice(start) : text, isOperand: start < 0 });
     }
     const profile = this.#profiles[id] as Profile;
     return { profile, uses, traits: kernel.lane(Outcome.Traits), cancel: this.#cancel(args) };

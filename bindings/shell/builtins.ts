@@ -23,6 +23,11 @@ function mayHideCode({ text, isDynamic }: Arg): boolean {
   return !PLAIN_ASSIGNMENT.test(text) && (isDynamic || /^[\w-]+(?:\[|\+?=\()/.test(text));
 }
 
+/** With `-k` any argument may be an assignment, `-H` replays history, and `+B` and `posix` change how words expand. */
+function changesReading({ text, isDynamic }: Arg): boolean {
+  return isDynamic || /^(?:-\w*[kH]|\+\w*B)|^(?:keyword|histexpand|braceexpand|posix)$/.test(text);
+}
+
 function assigning(args: readonly Arg[], reevaluates: boolean): Effects {
   const assigns = args.flatMap(({ text }) => NAME.exec(text)?.[1] ?? []);
   return { assigns, reevaluates: reevaluates || args.some(mayHideCode), redefines: false };
@@ -45,6 +50,7 @@ export function effectsOf(args: readonly Arg[]): Effects | undefined {
   if (program === "alias")
     return { ...NOTHING, reevaluates: args.some(({ text }) => text.includes("=")), redefines: true };
   if (REDEFINES.has(program)) return { ...NOTHING, redefines: true };
+  if (program === "set") return args.some(changesReading) ? { ...NOTHING, redefines: true } : undefined;
   if (TESTS.has(program)) return { ...NOTHING, reevaluates: testReevaluates(program, args) };
   // `-i` makes values arithmetic, `-n` makes them names, and `-C` is a callback.
   if (DECLARES.has(program))

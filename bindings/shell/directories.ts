@@ -8,7 +8,14 @@ export interface Directories {
   readonly lost: boolean;
 }
 
+/** Where the shell may be after a command, by its exit status. */
+export interface Outcome {
+  readonly success: Directories;
+  readonly failure: Directories;
+}
+
 const MOST_DIRECTORIES = 16;
+const LONGEST_DIRECTORY = 1024;
 
 export const LOST: Directories = { known: [], lost: true };
 
@@ -21,11 +28,24 @@ export function union(first: Directories, second: Directories): Directories {
   return known.length === first.known.length && lost === first.lost ? first : { known, lost };
 }
 
+export function either(directories: Directories): Outcome {
+  return { success: directories, failure: directories };
+}
+
+export function merged({ success, failure }: Outcome): Directories {
+  return union(success, failure);
+}
+
+function operandsOf(args: readonly Arg[]): readonly Arg[] {
+  const first = args.findIndex(({ text }) => !/^-[LPe]+$/.test(text));
+  return first < 0 ? [] : args.slice(args[first]?.text === "--" ? first + 1 : first);
+}
+
 /** Where a `cd`, `pushd` or `popd` leads if it succeeds. */
 export function entered(args: readonly Arg[], before: Directories, locator: Locator): Directories {
   const { paths, home } = locator.place;
   const [program, ...rest] = args;
-  const operands = rest.filter(({ text }) => !/^-(?:[LPe]+|-)$/.test(text));
+  const operands = operandsOf(rest);
   if (program?.text === "cd" && operands.length === 0) return { known: [home], lost: false };
   const [target] = operands;
   if (!target || operands.length > 1 || program?.text === "popd" || target.isDynamic || /^[-+]/.test(target.text))
@@ -35,6 +55,7 @@ export function entered(args: readonly Arg[], before: Directories, locator: Loca
   let after: Directories = { known: [], lost: before.lost && !isAbsolute };
   for (const directory of isAbsolute ? [home] : before.known) {
     const placed = paths.place(directory, target.text);
+    if (placed.length > LONGEST_DIRECTORY) return LOST;
     const known = [paths.normalize(placed)];
     // bash removes `..` from the text first, but follows the disk with `-P` or when that fails.
     if (operands.length < rest.length || target.text.includes("..")) {

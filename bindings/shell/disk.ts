@@ -57,11 +57,16 @@ export class Locator {
     return this.place.paths.native(this.place.disk.realPath(path) ?? path);
   }
 
+  /** Looking at a network share would already contact its server, and hand it the user's credentials. */
+  #isRemote(path: string): boolean {
+    const { paths, cwd } = this.place;
+    if (!paths.isWindows || !path.startsWith("//")) return false;
+    const isOnShareOf = (known: string): boolean => known.startsWith("//") && paths.contains(paths.root(known), path);
+    return !isOnShareOf(cwd) && !isOnShareOf(this.realCwd);
+  }
+
   kind(path: string): EntryKind | undefined {
-    // Looking at a network share would already contact its server.
-    if (this.place.paths.isWindows && path.startsWith("//") && !this.place.paths.contains(this.place.cwd, path)) {
-      return "unknown";
-    }
+    if (this.#isRemote(path)) return "unknown";
     this.#kinds ??= new Map();
     const known = this.#kinds.get(path);
     if (known !== undefined || this.#kinds.has(path)) return known;
@@ -108,8 +113,10 @@ export class Locator {
       }
       if (kind !== undefined && kind !== "unknown") existing = real;
     }
+    if (this.#isRemote(real)) kind = "unknown";
     // These file systems open a file under other letter cases, and Windows under a short name too.
-    if (platform === "darwin" || paths.isWindows) real = this.#stored(existing) + real.slice(existing.length);
+    else if ((platform === "darwin" || paths.isWindows) && paths.contains(existing, real))
+      real = this.#stored(existing) + real.slice(existing.length);
     if (links > 0 || real !== forms[0]) forms.push(real);
     return { forms: forms.length > 1 ? [...new Set(forms)] : forms, real, entry: entry ?? real, kind };
   }

@@ -9,6 +9,7 @@ import { type Locator, UNDECODABLE } from "./disk.ts";
 
 const MOST_NAMES_READ = 50_000;
 const MOST_RESULTS = 5_000;
+const LONGEST_PATTERN = 1024;
 const WILD = /[*?[]/;
 const SIMPLE_BRACKET = /^([^[\]]*)\[[^[\]]+\]([^[\]]*)$/;
 
@@ -66,6 +67,7 @@ export class GlobExpander {
 
   #matches(pattern: string, directory: string, listed: string[], anyOptions: boolean): string[] | undefined {
     const { paths, disk } = this.#locator.place;
+    if (pattern.length > LONGEST_PATTERN) return undefined;
     const segments = pattern.split("/");
     let prefixes = [""];
     for (const [index, segment] of segments.entries()) {

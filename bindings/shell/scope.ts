@@ -24,6 +24,11 @@ export class Scope {
     if (steersPrograms(name)) this.mayBeRedefined = true;
   }
 
+  /** These decide where a `cd` leads. */
+  get mayMisleadCd(): boolean {
+    return this.#assigned !== undefined && (this.#assigned.has("HOME") || this.#assigned.has("CDPATH"));
+  }
+
   define(name: string): void {
     this.#functions ??= new Set();
     this.#functions.add(name);

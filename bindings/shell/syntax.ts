@@ -1,28 +1,11 @@
-// A command line as a tree. The kernel reads all of its text; tree-sitter only says where the nested parts lie,
+// Parses a command line. The kernel reads all of its text; tree-sitter only says where the nested parts lie,
 // and the kernel doubts any part that does not start and end where bash would have it.
 import type { Node, Parser } from "web-tree-sitter";
-import { type Kernel, LimitError } from "../kernel/kernel.ts";
-import { type Command, Doubt, Limit, Mode, Splitter, Substitution } from "../kernel/splitter.ts";
-
-export type Script = readonly Statement[];
-
-export interface Statement {
-  readonly command: Command;
-  readonly compound: Compound | undefined;
-  /** A string is a script that is still to be parsed. */
-  readonly substitutions: readonly (Script | string)[];
-}
-
-export type Compound =
-  | { readonly kind: "group" | "subshell"; readonly body: Script }
-  | { readonly kind: "function"; readonly name: string; readonly body: Script }
-  /** Any of the parts may run, in order. `words` are expanded but are not commands. */
-  | {
-      readonly kind: "branches" | "loop";
-      readonly words: Script;
-      readonly parts: Script[];
-      readonly variable?: string;
-    };
+import type { Kernel } from "../kernel/kernel.ts";
+import { type Command, Doubt, Mode, Splitter, Substitution } from "../kernel/splitter.ts";
+import type { Budget } from "./budget.ts";
+import { treeOf } from "./grammar.ts";
+import type { Compound, Script, Statement } from "./script.ts";
 
 export interface Parsed {
   readonly script: Script;
@@ -67,10 +50,11 @@ class TreeReader {
   doubts = 0;
   readonly #splitter: Splitter;
   readonly #text: string;
+  readonly #budget: Budget;
   #nodes: Map<number, Node> | undefined;
-  #depth = 0;
 
-  constructor(splitter: Splitter) {
+  constructor(splitter: Splitter, budget: Budget) {
+    this.#budget = budget;
     this.#splitter = splitter;
     this.#text = splitter.text;
   }
@@ -90,12 +74,10 @@ class TreeReader {
   }
 
   script(from: number, to: number, mode: Mode): Statement[] {
-    if (++this.#depth > Limit.Nesting) throw new LimitError(`it is nested more than ${Limit.Nesting} deep`);
     const { commands, doubts } = this.#splitter.split(from, to, mode);
     this.doubts |= doubts;
-    const script = this.statements(commands);
-    this.#depth--;
-    return script;
+    for (const command of commands) this.#budget.spendOn(command);
+    return this.#budget.nested(() => this.statements(commands));
   }
 
   statements(commands: readonly Command[]): Statement[] {
@@ -232,14 +214,15 @@ class TreeReader {
   }
 }
 
-export function parse(kernel: Kernel, grammar: Parser | undefined, text: string): Parsed {
+export function parse(kernel: Kernel, grammar: Parser | undefined, text: string, budget: Budget): Parsed {
+  budget.spend(0, text.length);
   const splitter = new Splitter(kernel, text);
-  const reader = new TreeReader(splitter);
+  const reader = new TreeReader(splitter, budget);
   const { commands, doubts } = splitter.split();
   if ((doubts & (1 << Doubt.Structure)) === 0) return { script: reader.statements(commands), doubts };
 
-  const tree = grammar?.parse(text);
-  if (!tree) throw new GrammarNeeded();
+  if (!grammar) throw new GrammarNeeded();
+  const tree = treeOf(grammar, text, budget);
   try {
     reader.useTree(tree.rootNode);
     const script = reader.script(0, text.length, Mode.Script);

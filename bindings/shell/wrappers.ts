@@ -62,8 +62,8 @@ const WRAPPERS: Wrapper[] = [
   ...wrappers("prefix", "nohup"),
   ...wrappers("prefix", "time", [
     flag("-p -l -v --portability --verbose"),
-    text("-f --format"),
-    text("-o --output", Trait.Effect),
+    // To bash's keyword, `-f/x` is a program's path.
+    text("-f --format -o --output", Trait.Effect),
   ]),
   ...wrappers("prefix", "command", [flag("-p"), flag("-v -V", Trait.Query)]),
   ...wrappers("prefix", "env", [
@@ -177,13 +177,15 @@ export class Wrappers {
     const skipped = operands.slice(0, profile.skips);
     const rest = operands.slice(profile.skips);
     const start = rest.findIndex((arg) => !takesAssignments || !isAssignment(arg));
-    if (start < 0) return scripts.length > 0 || name === "xargs" ? { ...OPAQUE, scripts } : undefined;
+    const actsAlone = scripts.length > 0 || name === "xargs" || (name === "time" && args.length > 1);
+    if (start < 0) return actsAlone ? { ...OPAQUE, scripts } : undefined;
     const command = rest.slice(start);
     if (name === "flock" && command[0]?.text === "-c") return { ...OPAQUE, scripts: [scriptOf(command.slice(1))] };
     const isUnderstood =
       cancel === undefined && !(traits & Trait.Effect) && !skipped.some(({ isDynamic }) => isDynamic);
     // None of these is a program: `env` takes the first for an option and the last for an assignment.
-    const isMarker = /^[-!{]$|=/.test(command[0]?.text ?? "");
+    // The others are keywords after `time`.
+    const isMarker = /^(?:[-!{]|\[\[|coproc)$|=/.test(command[0]?.text ?? "");
     return {
       ...OPAQUE,
       isTransparent: profile.kind === "prefix" && args[0]?.text === name && isUnderstood && !isMarker,

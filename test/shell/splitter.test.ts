@@ -1,0 +1,79 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Operator, Redirection, Splitter } from "../../bindings/kernel/splitter.ts";
+import { runs } from "../kernel/support.ts";
+import { text } from "./scripts.ts";
+import { grammar, kernel } from "./support.ts";
+
+const OPERATORS = {
+  ";": Operator.Sequence,
+  "&&": Operator.And,
+  "||": Operator.Or,
+  "|": Operator.Pipe,
+  "|&": Operator.Pipe,
+  "&": Operator.Background,
+};
+const REDIRECTS = { "<": Redirection.Read, "<<<": Redirection.HereString, ">&": Redirection.Descriptor };
+
+/** The commands of a plain line, by tree-sitter alone. */
+function commandsIn(root) {
+  const commands = [];
+  function visit(node) {
+    const command = commands.at(-1);
+    if (node.type === "command") commands.push({ words: [], redirects: [], operator: Operator.Sequence });
+    if (node.type in OPERATORS) {
+      command.operator = OPERATORS[node.type];
+    } else if (node.type.endsWith("_redirect")) {
+      // The grammar takes the words after a redirect for more targets.
+      const [operator, target, ...words] = node.children.filter(({ type }) => type !== "file_descriptor");
+      command.redirects.push([REDIRECTS[operator.type] ?? Redirection.Write, target.text]);
+      command.words.push(...words.map((word) => word.text));
+    } else if (node.parent?.type === "command") {
+      command.words.push(node.text);
+    } else {
+      for (const child of node.children) visit(child);
+    }
+  }
+  visit(root);
+  return commands;
+}
+
+const pick = fc.constantFrom;
+// biome-ignore format: a list of short words
+const word = fc.string({ minLength: 1, maxLength: 3, unit: pick(
+  "a", "-b", "x.ts", "src/", "*", "'a | b'", "'\"'", '"a; b"', '"a\\"b"', '"$v"', "${v}", "${v:-a}", "a\\;b", "$'\\''", "é", "'#'", "'\n'",
+) });
+const redirect = fc.oneof(
+  text`${pick(">", ">>", "<", "2>", "&>", "&>>", ">|")}${pick("", " ")}${word}`,
+  pick("2>&1", ">&2"),
+);
+const command = fc
+  .tuple(
+    pick("", "", "X=1 ", "X='a b' Y=$v "),
+    pick("ls", "git", "./run", "'my tool'"),
+    fc.array(fc.tuple(pick(" ", "  ", "\t", " \\\n  "), fc.oneof(word, word, word, redirect)), { maxLength: 4 }),
+  )
+  .map((parts) => parts.flat(2).join(""));
+const separator = pick("; ", ";", " && ", "&&", " || ", " | ", "|", " |& ", " & ", "\n", " &&\n", " # a; 'b\n");
+const line = fc
+  .tuple(command, fc.array(fc.tuple(separator, command), { maxLength: 4 }), pick("", ";", " &", "\n"))
+  .map((parts) => parts.flat(2).join(""));
+
+test("the kernel splits a plain line into the commands, words, redirects and operators that tree-sitter finds", () => {
+  const property = fc.property(line, (source) => {
+    const tree = grammar.parse(source);
+    const expected = tree.rootNode.hasError ? undefined : commandsIn(tree.rootNode);
+    tree.delete();
+    fc.pre(expected !== undefined);
+    const { commands, doubts } = new Splitter(kernel, source).split();
+    expect(doubts).toBe(0);
+    expect(
+      commands.map(({ words, redirects, operator }) => ({
+        words: words.map((word) => word.source),
+        redirects: redirects.map(({ kind, targets }) => [kind, targets[0].source]),
+        operator,
+      })),
+    ).toEqual(expected);
+  });
+  fc.assert(property, runs(800));
+});
