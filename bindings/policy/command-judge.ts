@@ -13,8 +13,8 @@ import type { PathJudge } from "./path-judge.ts";
 import { isPipe, type PathUse, reading } from "./path-uses.ts";
 import type { Exemption, Exemptions } from "./read-only/exemption.ts";
 import type { ChainRules, Link } from "./rules/chain-rules.ts";
+import { commandGuard } from "./rules/command-guards.ts";
 import type { CommandRules } from "./rules/command-rules.ts";
-import { commandGuard } from "./rules/guards.ts";
 import { openWords, plainSpelling, textOf, undisguised } from "./spellings.ts";
 
 export interface CommandParts {
@@ -36,7 +36,9 @@ export function isSpelledOut(verdict: Verdict | undefined): boolean {
 
 /** An `allow` does not cover an assignment that changes what runs, unless it names the variable. */
 function covers({ action, pattern }: Rule, steering: readonly Arg[]): boolean {
-  return action !== "allow" || steering.every(({ text }) => pattern.includes(text.replace(/=.*/s, "=")));
+  if (action !== "allow") return true;
+  const names = pattern.split(/\W+/);
+  return steering.every(({ text }) => names.includes(text.replace(/\+?=.*/s, "")));
 }
 
 /** The innermost commands of a unit, in order. */
@@ -157,7 +159,7 @@ export class CommandJudge {
     if (rules.isEmpty) return undefined;
     const words = openWords(undisguised(unit.args, wrappers));
     const rule = rules.possible(words.join(" "), action) ?? rules.possible(openWords(unit.args).join(" "), action);
-    const byFlags = rules.byFlags(words, true);
+    const byFlags = lattice.stricter(rules.byFlags(words, true), rules.byUnknownFlags(words));
     return (
       rule ??
       (byFlags?.basis.kind === "rule" && lattice.outranks(byFlags.action, action) ? byFlags.basis.rule : undefined)

@@ -5,9 +5,28 @@ import type { Rule } from "./config/layer.ts";
 export interface Call {
   readonly tool: string;
   readonly input: Readonly<Record<string, unknown>>;
+  /** What a custom tool's inputs are, by field. `a.b` names a nested field, and lists are looked into. */
+  readonly declared?: Declaration | undefined;
 }
 
 export type Direction = "read" | "write";
+export type Declaration = Readonly<Record<string, Direction | "command">>;
+
+/** Each value that a call has in a declared field. */
+export function declaredInputs({ input, declared = {} }: Call): [Declaration[string], unknown][] {
+  return Object.entries(declared).flatMap(([field, kind]) => {
+    let values: unknown[] = [input];
+    for (const key of field.split("."))
+      values = values.flatMap((value) => (value as Call["input"] | null)?.[key] ?? []);
+    return values.map((value): [Declaration[string], unknown] => [kind, value]);
+  });
+}
+
+/** The shell text in a call. */
+export function commandsIn(call: Call): string[] {
+  if (call.tool === "bash") return [String(call.input.command)];
+  return declaredInputs(call).flatMap(([kind, value]) => (kind === "command" ? String(value) : []));
+}
 
 export type Basis =
   /** `spelling` is the text that the rule matched, when that is not the subject itself. */
@@ -15,8 +34,7 @@ export type Basis =
   | { readonly kind: "profile"; readonly name: string; readonly group: string; readonly reason: string }
   | { readonly kind: "unresolved"; readonly cause: string }
   | { readonly kind: "guard"; readonly cause: string }
-  /** `raised` is set when a broken config made the default stricter. */
-  | { readonly kind: "default"; readonly surface: string; readonly raised: boolean }
+  | { readonly kind: "default"; readonly surface: string; readonly raisedBy?: "broken-config" | "subagent" }
   /** The call is not gated, is past a limit, or is not one that its tool takes. */
   | { readonly kind: "ungated" | "limit" | "invalid"; readonly cause: string }
   | { readonly kind: "abstains" };

@@ -1,6 +1,7 @@
 // What applies where no rule does, and the floor under a project's rules.
 import type { Action, Lattice } from "../kernel/lattice.ts";
 import type { Rule } from "./config/layer.ts";
+import type { Settings } from "./config/schema.ts";
 import { ruled, type Verdict } from "./decision.ts";
 
 const READING_TOOLS = new Set(["read", "grep", "find", "ls"]);
@@ -16,16 +17,21 @@ export class Defaults {
   readonly floor: Verdict | undefined;
   readonly #star: Verdict | undefined;
   readonly #lattice: Lattice;
-  readonly #broken: boolean;
+  readonly #least: { action: Action; raisedBy: "broken-config" | "subagent" } | undefined;
   readonly #onUnresolved: Action;
 
-  constructor(lattice: Lattice, rules: readonly Rule[], broken: boolean, onUnresolved: Action) {
+  constructor(lattice: Lattice, rules: readonly Rule[], settings: Settings, broken: boolean, isSubagent: boolean) {
     const starOf = (name: string) => ruled(rules.findLast(({ surface, layer }) => surface === "*" && layer === name));
     this.floor = starOf("global");
     this.#star = lattice.stricter(this.floor, starOf("project"));
     this.#lattice = lattice;
-    this.#broken = broken;
-    this.#onUnresolved = onUnresolved;
+    const { enabled, defaultAction } = settings.subagentPolicy;
+    this.#least = lattice.stricter(
+      // A broken file may have held a denial that could not be read, so then a person decides.
+      broken ? ({ action: "ask", raisedBy: "broken-config" } as const) : undefined,
+      isSubagent && enabled ? ({ action: defaultAction, raisedBy: "subagent" } as const) : undefined,
+    );
+    this.#onUnresolved = settings.onUnresolvedFacts;
   }
 
   /** A `*` of `deny` is the one default that the read-only exemption does not lift. */
@@ -33,12 +39,13 @@ export class Defaults {
     return this.#star?.action === "deny";
   }
 
-  /** A broken file may have held a denial that could not be read, so then a person decides. */
   for(surface: string): Verdict {
     const action = this.#star?.action ?? (READING_TOOLS.has(surface) ? "allow" : "review");
-    if (this.#broken && this.#lattice.outranks("ask", action))
-      return { action: "ask", basis: { kind: "default", surface, raised: true } };
-    return this.#star ?? { action, basis: { kind: "default", surface, raised: false } };
+    const least = this.#least;
+    if (least && this.#lattice.outranks(least.action, action)) {
+      return { action: least.action, basis: { kind: "default", surface, raisedBy: least.raisedBy } };
+    }
+    return this.#star ?? { action, basis: { kind: "default", surface } };
   }
 
   unresolved(cause: string): Verdict {

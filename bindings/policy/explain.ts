@@ -16,6 +16,7 @@ const ADJUSTMENTS = {
 
 /** Escapes control and invisible characters, so that text cannot move the cursor or hide part of itself. */
 export function visible(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(INVISIBLE, (char) => NAMED_ESCAPES[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }
 
@@ -39,9 +40,8 @@ export function describeBasis(basis: Basis): string {
     case "guard":
       return `guarded: ${basis.cause}`;
     case "default":
-      return basis.raised
-        ? "no rule, and a config file is broken"
-        : `no rule; the default for ${visible(basis.surface)}`;
+      if (basis.raisedBy === "broken-config") return "no rule, and a config file is broken";
+      return `no rule; the default for ${basis.raisedBy ? "a child agent" : visible(basis.surface)}`;
     case "ungated":
       return basis.cause;
     case "limit":

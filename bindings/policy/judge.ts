@@ -4,13 +4,14 @@ import { Fold } from "../kernel/glob-set.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import { Lattice } from "../kernel/lattice.ts";
 import { Locator, type Place } from "../shell/disk.ts";
-import { readLine } from "../shell/walker.ts";
+import { type Line, readLine } from "../shell/walker.ts";
 import { Wrappers } from "../shell/wrappers.ts";
 import { CommandJudge, type CommandParts } from "./command-judge.ts";
 import type { Rule } from "./config/layer.ts";
 import { FILE_TOOLS, type Settings } from "./config/schema.ts";
-import { type Call, type Vote, vote } from "./decision.ts";
+import { type Call, declaredInputs, type Vote, vote } from "./decision.ts";
 import { Defaults, type Matches } from "./defaults.ts";
+import { Inspector } from "./inspector.ts";
 import { PathJudge } from "./path-judge.ts";
 import { reading } from "./path-uses.ts";
 import { judgePowerShell } from "./powershell-judge.ts";
@@ -25,6 +26,7 @@ export interface Surroundings extends Protected {
   readonly place: Place;
   /** Why no command's name can be trusted, if that is so. */
   readonly shellAltered: string | undefined;
+  readonly isSubagent: boolean;
 }
 
 export interface Layers {
@@ -47,7 +49,9 @@ function textIn({ tool, input }: Call, field: string, isOptional = false): strin
 }
 
 export class Judge {
+  grammar: Parser | undefined;
   readonly lattice: Lattice;
+  readonly inspector: Inspector;
   readonly #kernel: Kernel;
   readonly #place: Place;
   readonly #rules: readonly Rule[];
@@ -57,7 +61,7 @@ export class Judge {
   readonly #customTools = new Map<string, CommandRules>();
 
   constructor(kernel: Kernel, { rules, broken, user, merged }: Layers, surroundings: Surroundings) {
-    const { place, shellAltered } = surroundings;
+    const { place, shellAltered, isSubagent } = surroundings;
     const lattice = new Lattice(kernel);
     this.lattice = lattice;
     this.#kernel = kernel;
@@ -67,7 +71,7 @@ export class Judge {
     const rootsOf = ({ workingDirectory }: Settings) =>
       workingDirectory.allowRoots.map((root) => place.paths.resolve(place.cwd, expandHome(root, place.home)));
     const roots = { user: rootsOf(user), project: rootsOf(merged).filter((root) => !rootsOf(user).includes(root)) };
-    const defaults = new Defaults(lattice, rules, broken, merged.onUnresolvedFacts);
+    const defaults = new Defaults(lattice, rules, merged, broken, isSubagent);
     const paths = new PathJudge(new PathRules(kernel, rules, place, surroundings), roots, defaults, lattice);
     const changed =
       JSON.stringify(merged.workingDirectory) === JSON.stringify(user.workingDirectory)
@@ -84,6 +88,11 @@ export class Judge {
     };
     this.#commands = new CommandJudge(this.#parts);
     this.#powerShell = { ...this.#parts, ...this.#shellRules("powershell", Fold.Case) };
+    this.inspector = new Inspector(kernel, place, this.#parts, (text, locator) => this.#read(text, locator));
+  }
+
+  #read(text: string, locator: Locator): Line {
+    return readLine(text, { kernel: this.#kernel, wrappers: this.#parts.wrappers, grammar: this.grammar }, locator);
   }
 
   #shellRules(tool: string, fold?: Fold): Pick<CommandParts, "rules" | "chains"> {
@@ -101,16 +110,29 @@ export class Judge {
     };
   }
 
-  /** Throws `GrammarNeeded`, `LimitError` or `InvalidCall`. */
-  votes(call: Call, grammar: Parser | undefined): Vote[] {
+  /** Throws `GrammarNeeded`, `LimitError` or `InvalidCall`. A tool that is not gated is judged by its inputs alone. */
+  votes(call: Call, isGated: boolean): Vote[] {
     const locator = new Locator(this.#place);
-    if (call.tool === "bash") {
-      const text = textIn(call, "command");
-      const line = readLine(text, { kernel: this.#kernel, wrappers: this.#parts.wrappers, grammar }, locator);
-      return this.#commands.judge(text, line, locator);
-    }
+    if (call.tool === "bash") return this.#bashVotes(textIn(call, "command"), locator);
     if (call.tool === "powershell") return judgePowerShell(textIn(call, "command"), this.#powerShell, locator);
-    return FILE_TOOL_NAMES.has(call.tool) ? this.#fileToolVotes(call, locator) : [this.#customToolVote(call.tool)];
+    if (FILE_TOOL_NAMES.has(call.tool)) return this.#fileToolVotes(call, locator);
+    return [...(isGated ? [this.#customToolVote(call.tool)] : []), ...this.#declaredVotes(call, locator)];
+  }
+
+  #bashVotes(text: string, locator: Locator): Vote[] {
+    return this.#commands.judge(text, this.#read(text, locator), locator);
+  }
+
+  #declaredVotes(call: Call, locator: Locator): Vote[] {
+    const votes: Vote[] = [];
+    for (const [kind, text] of declaredInputs(call)) {
+      if (typeof text !== "string") throw new InvalidCall(`${call.tool} needs strings as its paths and commands`);
+      if (kind === "command") votes.push(...this.#bashVotes(text, locator));
+      else
+        for (const path of this.#pathsOf(text, locator))
+          this.#parts.paths.judge(votes, locator.locate(path), kind, locator);
+    }
+    return votes;
   }
 
   #fileToolVotes(call: Call, locator: Locator): Vote[] {

@@ -16,13 +16,16 @@ export interface PathUse {
 }
 
 const PATHSPEC_MAGIC = /^:(?:\([^)]*\)|[/!^]*)/;
-const EXCLUDING_PATHSPEC = /^:(?:\([^)]*exclude[^)]*\)|\/?[!^])/;
+/** With another colon it may be a line range, as in `-L :^name:file`. */
+const EXCLUDING_PATHSPEC = /^:(?:\([^):]*exclude[^):]*\)|\/?[!^])[^:]*$/;
 const URL_SCHEME = /^(?!file:)[a-z][a-z\d+.-]+:\/\//i;
 const LONGEST_PATH = 1024;
 const WHITE_SPACE = /\s/;
 const PATH_SIGNS = /[/.]/;
 const WINDOWS_PATH_SIGNS = /[/.\\]|^[a-z]:/i;
 const HOLDS_VALUE = /[=@]|^-|^file:/;
+const JOINS_VALUES = /[:,;<]/;
+const MOST_PARTS = 32;
 
 export function reading(path: string, isMention = false): PathUse {
   return { path, reads: true, writes: false, isMention };
@@ -76,7 +79,19 @@ export function addGuessedPaths(uses: PathUse[], { expanded, directories }: Unit
         uses.push({ path, reads: true, writes: true, isMention: false });
       }
     }
+    if (JOINS_VALUES.test(arg.text)) addJoinedPaths(uses, arg.text, directories.known, locator);
     if (arg.text === "--") optionsEnded = true;
+  }
+}
+
+/** Files that exist may also be named in part of an argument, as in `.env:/app/.env` or `source=.env,target=/x`. */
+function addJoinedPaths(uses: PathUse[], text: string, directories: readonly string[], locator: Locator): void {
+  if (WHITE_SPACE.test(text) || URL_SCHEME.test(text)) return;
+  const { paths } = locator.place;
+  for (const path of text.split(/[:,;<=@]/, MOST_PARTS)) {
+    if (path === "" || path.length >= LONGEST_PATH || path.includes(HOLE)) continue;
+    if (directories.some((directory) => locator.kind(paths.place(directory, path)) !== undefined))
+      uses.push({ path, reads: true, writes: true, isMention: true });
   }
 }
 

@@ -1,5 +1,4 @@
 // The one entry point: configs in, decisions out.
-import type { Parser } from "web-tree-sitter";
 import { Kernel, LimitError } from "../kernel/kernel.ts";
 import type { Disk } from "../shell/disk.ts";
 import { Paths } from "../shell/paths.ts";
@@ -10,6 +9,7 @@ import { type Config, FILE_TOOLS, SHELL_TOOLS } from "./config/schema.ts";
 import type { Diagnostic } from "./config/source.ts";
 import { type Call, type Decision, type Vote, vote } from "./decision.ts";
 import type { Engine } from "./engine.ts";
+import type { Inspector } from "./inspector.ts";
 import { InvalidCall, Judge, type Layers, type Surroundings } from "./judge.ts";
 
 /** A config as an object, as JSONC text, or as a file's text with its name. */
@@ -28,6 +28,10 @@ export interface Environment {
   readonly loadedCode?: readonly string[];
   /** Why a command's name may not mean the usual program. Turns the read-only exemption off. */
   readonly shellAltered?: string | undefined;
+  /** The calls are a child agent's, so `subagentPolicy` applies. */
+  readonly isSubagent?: boolean;
+  /** Judge calls even where the config says `enabled: false`. */
+  readonly forceOn?: boolean;
 }
 
 export interface Configs {
@@ -42,7 +46,7 @@ function layerOf(name: LayerName, source: ConfigSource | undefined): Layer | und
   return readLayer(name, "file" in source ? source : { file: "config", text: JSON.stringify(source, null, 2) });
 }
 
-function surroundingsOf({ platform, disk, shellAltered, ...given }: Environment): Surroundings {
+function surroundingsOf({ platform, disk, shellAltered, isSubagent = false, ...given }: Environment): Surroundings {
   const paths = new Paths(platform === "win32");
   const absolute = (name: string, path: string): string => {
     if (paths.root(paths.native(path)) === "") throw new TypeError(`${name} must be an absolute path, not "${path}".`);
@@ -55,6 +59,7 @@ function surroundingsOf({ platform, disk, shellAltered, ...given }: Environment)
     agentDir: paths.resolve(cwd, given.agentDir ?? paths.join(home, ".pi/agent")),
     loadedCode: (given.loadedCode ?? []).map((path) => paths.resolve(cwd, path)),
     shellAltered,
+    isSubagent,
   };
 }
 
@@ -66,6 +71,8 @@ function unjudged(kind: "ungated" | "limit" | "invalid", tool: string, cause: st
 export class Policy {
   /** Both layers' switches, merged. */
   readonly settings: MergedSettings;
+  /** The user's own switches. */
+  readonly userSettings: MergedSettings;
   readonly rules: readonly Rule[];
   readonly diagnostics: readonly Diagnostic[];
   readonly #engine: Engine;
@@ -73,15 +80,18 @@ export class Policy {
   /** Judges by the user's layer alone. Present only if there is a project layer. */
   readonly #userJudge: (() => Judge) | undefined;
   readonly #gated: ReadonlySet<string>;
-  #grammar: Parser | undefined;
+  readonly #isOn: boolean;
 
-  private constructor(engine: Engine, kernel: Kernel, configs: Configs, surroundings: Surroundings) {
+  private constructor(engine: Engine, kernel: Kernel, configs: Configs, environment: Environment) {
+    const surroundings = surroundingsOf(environment);
     const global = layerOf("global", configs.global);
     const project = layerOf("project", configs.project);
     const layers = [global, project].flatMap((layer) => layer ?? []);
     const broken = layers.some((layer) => layer.broken);
     const user = settingsOf(global, broken);
     this.settings = project ? mergeSettings(global, project, broken) : user;
+    this.userSettings = user;
+    this.#isOn = this.settings.enabled || environment.forceOn === true;
     this.rules = layers.flatMap((layer) => layer.rules);
     this.diagnostics = layers.flatMap(({ source }) =>
       source.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
@@ -96,28 +106,40 @@ export class Policy {
   }
 
   static async load(engine: Engine, configs: Configs, environment: Environment): Promise<Policy> {
-    const surroundings = surroundingsOf(environment);
-    return new Policy(engine, await Kernel.instantiate(await engine.kernel()), configs, surroundings);
+    return new Policy(engine, await Kernel.instantiate(await engine.kernel()), configs, environment);
+  }
+
+  /** Answers the questions that follow a decision. */
+  get inspector(): Inspector {
+    return this.#judge.inspector;
+  }
+
+  get hasGrammar(): boolean {
+    return this.#judge.grammar !== undefined;
+  }
+
+  /** Whether a tool's calls are judged even if nothing is declared about its inputs. */
+  gates(tool: string): boolean {
+    return this.settings.gate === "all" || this.#gated.has(tool);
   }
 
   /** The policy's answer, before any reviewer or person. */
   async decide(call: Call): Promise<Decision> {
     const decision = this.decideNow(call);
     if (decision) return decision;
-    this.#grammar = await this.#engine.grammar();
+    this.#judge.grammar = await this.#engine.grammar();
     return this.decideNow(call) as Decision;
   }
 
   /** The same without waiting, or undefined if the command needs the bash grammar and `decide` has yet to load it. */
   decideNow(call: Call): Decision | undefined {
     const { tool } = call;
-    if (!this.settings.enabled) return unjudged("ungated", tool, "the gate is switched off");
-    if (this.settings.gate !== "all" && !this.#gated.has(tool))
-      return unjudged("ungated", tool, "this tool is not gated");
+    if (!this.#isOn) return unjudged("ungated", tool, "the gate is switched off");
+    if (!call.declared && !this.gates(tool)) return unjudged("ungated", tool, "this tool is not gated");
     try {
-      return this.#count(call, this.#judge.votes(call, this.#grammar));
+      return this.#count(call, this.#judge.votes(call, this.gates(tool)));
     } catch (error) {
-      if (error instanceof GrammarNeeded && !this.#grammar) return undefined;
+      if (error instanceof GrammarNeeded && !this.hasGrammar) return undefined;
       if (error instanceof LimitError) return unjudged("limit", tool, error.message);
       if (error instanceof InvalidCall) return unjudged("invalid", tool, error.message);
       throw error;
@@ -130,7 +152,9 @@ export class Policy {
     let tally = lattice.count(votes, onMixedCommandActions, yoloMode);
     // A project's rules could otherwise soften the user's denial, by making another part allowed or unresolved.
     if (this.#userJudge && tally.action !== "deny" && votes.some(({ action }) => action === "deny")) {
-      const alone = lattice.count(this.#userJudge().votes(call, this.#grammar), onMixedCommandActions, yoloMode);
+      const userJudge = this.#userJudge();
+      userJudge.grammar = this.#judge.grammar;
+      const alone = lattice.count(userJudge.votes(call, this.gates(call.tool)), onMixedCommandActions, yoloMode);
       if (lattice.outranks(alone.action, tally.action)) tally = alone;
     }
     return { action: tally.action, adjustment: tally.adjustment, votes };

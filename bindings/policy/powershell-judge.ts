@@ -33,11 +33,14 @@ export function judgePowerShell(
     const isDeniedByRule = verdict.action === "deny" && verdict.basis.kind === "rule";
     votes.push(vote("command", text, verdict, undefined, !vouched && !isDeniedByRule));
     for (const word of commands.flatMap((words) => words.slice(1))) {
-      const use = { path: expandHome(word, home), reads: true, writes: true, isMention: true };
+      // PowerShell takes either slash on every platform.
+      const use = { path: expandHome(word.replaceAll("\\", "/"), home), reads: true, writes: true, isMention: true };
       paths.judgeUse(votes, use, { known: [cwd], lost: false }, locator);
     }
   }
-  const joined = [Operator.Pipe, Operator.Sequence].map((joinedBy) => stages.map(({ text }) => ({ joinedBy, text })));
+  const joined = [Operator.Pipe, Operator.Sequence, Operator.And, Operator.Or].map((joinedBy) =>
+    stages.map(({ text }) => ({ joinedBy, text })),
+  );
   const verdict = chains.match(script, joined);
   return verdict ? [...votes, vote("pipeline", script, verdict)] : votes;
 }

@@ -37,14 +37,14 @@ export function toolPaths(given: string, locator: Locator): string[] {
   const resolve = (path: string): string => place.paths.resolve(place.cwd, path);
   const path = decoded(given, place);
   if (!MAY_VARY.test(path)) return [resolve(path)];
-  const older = decoded(given.replace(/^@/, ""), place).replace(UNICODE_SPACES, " ");
-  // Only the given text varies, never the home folder that it is placed in.
-  const base = given.startsWith("~") && path !== given ? place.home : "";
-  const text = path.slice(base.length);
-  const variants = [text, text.replace(UNICODE_SPACES, " ")]
-    .flatMap(variantsOf)
-    .map((variant) => resolve(base + variant));
-  return [
-    ...new Set([resolve(path), resolve(older), ...variants.filter((variant) => locator.kind(variant) !== undefined)]),
-  ];
+  const older = given.replace(/^@/, "").replace(UNICODE_SPACES, " ");
+  const variants = [given, older].flatMap((spelling) => {
+    const whole = decoded(spelling, place);
+    // Only the given text varies, never the home folder that it is placed in.
+    const base = spelling.startsWith("~") && whole !== spelling ? place.home : "";
+    const text = whole.slice(base.length);
+    return [text, text.replace(UNICODE_SPACES, " ")].flatMap(variantsOf).map((variant) => resolve(base + variant));
+  });
+  const existing = variants.filter((variant) => locator.kind(variant) !== undefined);
+  return [...new Set([resolve(path), resolve(decoded(older, place)), ...existing])];
 }

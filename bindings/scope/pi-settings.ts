@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { readText } from "./files.ts";
-import { projectDir, resolveUserPath, type Scope } from "./locations.ts";
+import { globalConfigPath, projectDir, resolveUserPath, type Scope } from "./locations.ts";
 
 export interface ShellSettings {
   readonly shellPath?: unknown;
@@ -16,14 +16,16 @@ interface PiSettings extends ShellSettings {
 }
 
 export interface PiFacts {
-  /** The places outside Pi's own folders that it loads code from. */
+  /** The places that Pi loads code or settings from, which may lie outside its own folders. */
   readonly loadedCode: string[];
   readonly shell: ShellSettings;
 }
 
 const REMOTE_SOURCE = /^(?:npm|git|github|https?|ssh|builtin):/;
 /** `set -euo pipefail` and its like change no command's meaning. */
-const HARMLESS_PREFIX = /^(?:\s*set(?: +-[eux]*o +(?:pipefail|errexit|nounset|xtrace)| +-[eux]+)+ *[;\n]?)*\s*$/;
+const HARMLESS_STATEMENT = /^(?:set(?: +-[eux]*o +(?:pipefail|errexit|nounset|xtrace)| +-[eux]+)+)?$/;
+/** Guarded by their folder already, but each may be a link to somewhere else. */
+const OFTEN_LINKED = ["settings.json", "mcp.json", "extensions", "skills", "prompts", "bin"];
 
 function settingsIn(folder: string): PiSettings {
   const read = readText(join(folder, "settings.json"));
@@ -47,7 +49,12 @@ export function readPiFacts({ cwd, agentDir, trusted }: Scope): PiFacts {
     settings: settingsIn(folder),
   }));
   return {
-    loadedCode: [join(tmpdir(), "jiti"), ...layers.flatMap(({ settings, folder }) => localSources(settings, folder))],
+    loadedCode: [
+      join(tmpdir(), "jiti"),
+      globalConfigPath(agentDir),
+      ...OFTEN_LINKED.map((name) => join(agentDir, name)),
+      ...layers.flatMap(({ settings, folder }) => localSources(settings, folder)),
+    ],
     shell: Object.assign({}, ...layers.map(({ settings }) => settings)),
   };
 }
@@ -55,7 +62,8 @@ export function readPiFacts({ cwd, agentDir, trusted }: Scope): PiFacts {
 /** Why a command may not mean what it does in a plain bash. */
 export function shellAlteration({ shellPath, shellCommandPrefix }: ShellSettings): string | undefined {
   if (shellPath && !/^bash(?:\.exe)?$/i.test(basename(String(shellPath)))) return "Pi's shellPath is not bash";
-  if (shellCommandPrefix && !HARMLESS_PREFIX.test(String(shellCommandPrefix)))
+  const statements = String(shellCommandPrefix || "").split(/[;\n]/);
+  if (!statements.every((statement) => HARMLESS_STATEMENT.test(statement.trim())))
     return "Pi's shellCommandPrefix could redefine commands";
   return undefined;
 }

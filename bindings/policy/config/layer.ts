@@ -35,7 +35,7 @@ function isAction(node: Node | undefined): boolean {
 }
 
 /** Tells `{"action": "deny", "reason": "…"}` from a map of patterns. */
-function isVerdict(node: Node): boolean {
+export function isVerdict(node: Node): boolean {
   if (node.type !== "object") return true;
   const properties = propertiesOf(node);
   const action = properties.find(({ key }) => key === "action");
@@ -93,16 +93,18 @@ function readRules(permission: Node, layer: LayerName, source: Source): Rule[] {
   return [...spelledOut, ...rules.filter((rule) => !isShorthand(rule))];
 }
 
-/** JSON keeps the last of two equal keys and drops the other in silence. */
-function reportRepeats(node: Node, source: Source): void {
+/** A repeated switch loses its first value. Repeated rules all apply, in order, so they only earn a warning. */
+function reportRepeats(node: Node, source: Source, inRules = false): void {
   const seen = new Set<string>();
   for (const { key, keyNode, value } of node.type === "object" ? propertiesOf(node) : []) {
-    if (key === "permission" && node === source.root) continue;
-    if (seen.has(key)) source.report("error", keyNode.offset, `"${key}" is written twice; only this one applies.`);
+    const holdsRules = inRules || (key === "permission" && node === source.root);
+    if (seen.has(key) && holdsRules)
+      source.report("warning", keyNode.offset, `"${key}" is written twice; where both match, this one wins.`);
+    else if (seen.has(key)) source.report("error", keyNode.offset, `"${key}" is written twice; only this one applies.`);
     seen.add(key);
-    reportRepeats(value, source);
+    reportRepeats(value, source, holdsRules);
   }
-  for (const item of node.type === "array" ? (node.children ?? []) : []) reportRepeats(item, source);
+  for (const item of node.type === "array" ? (node.children ?? []) : []) reportRepeats(item, source, inRules);
 }
 
 function withoutAllow({ yoloMode: _, ...written }: Config, rules: readonly Rule[]): Pick<Layer, "written" | "rules"> {
@@ -125,6 +127,9 @@ export function readLayer(layer: LayerName, config: ConfigFile): Layer {
     );
   } else if (root) {
     source.report("error", root.offset, "The config must be an object. Nothing in this file applies.");
+  } else if (source.diagnostics.length === 0) {
+    // It may have been cut short while it was being saved.
+    source.report("error", 0, "The file is empty. Write {} for a config with no settings.");
   }
   const broken = source.diagnostics.some(({ severity }: Diagnostic) => severity === "error");
   return { ...(broken ? withoutAllow(written, rules) : { written, rules }), broken, source };

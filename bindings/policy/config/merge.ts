@@ -24,8 +24,11 @@ const shared = (user: unknown[], project: unknown[]) => project.filter((item) =>
 const narrowed = (user: unknown[], project: unknown[], userWrote: boolean) =>
   userWrote ? shared(user, project) : project;
 const chosen = (_: unknown, project: unknown) => project;
+/** A project may not blind the reviewer, nor show it what the user chose to hold back. */
+const neverLess = (user: number | boolean, project: number | boolean, userWrote: boolean) =>
+  userWrote || project < user ? user : project;
 
-const MERGES: Readonly<Record<string, Merge>> = {
+export const MERGES: Readonly<Record<string, Merge>> = {
   enabled: onlyOn,
   yoloMode: onlyOff,
   // It copies the session's content to disk.
@@ -42,10 +45,10 @@ const MERGES: Readonly<Record<string, Merge>> = {
   "reviewer.model": chosen,
   "reviewer.reasoningEffort": chosen,
   "reviewer.timeoutMs": onlyHigher,
-  "reviewer.maxEvidenceRounds": chosen,
-  "reviewer.evidenceTools": chosen,
-  "reviewer.transcript": chosen,
-  "reviewer.transcriptBudgetChars": chosen,
+  "reviewer.maxEvidenceRounds": neverLess,
+  "reviewer.evidenceTools": neverLess,
+  "reviewer.transcript": neverLess,
+  "reviewer.transcriptBudgetChars": neverLess,
   "reviewer.maxAllowRiskLevel": byOrder(RISK_LEVELS.toReversed()),
   "userBashPolicy.enabled": onlyOn,
   "userBashPolicy.autoReview": onlyOff,

@@ -1,13 +1,6 @@
 // A JSONC document with positions, and problems as data.
 import { closest, distance } from "fastest-levenshtein";
-import {
-  findNodeAtLocation,
-  type JSONPath,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import { type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 export interface Position {
   readonly file: string;
@@ -43,12 +36,17 @@ export function propertiesOf(node: Node): Property[] {
   );
 }
 
+function isSwapOf(given: string, name: string): boolean {
+  return [...given].sort().join("") === [...name].sort().join("") && distance(given, name) === 2;
+}
+
 /** ` Did you mean "…"?` if one of the names is close enough to be what was meant. */
 export function suggestion(given: string, names: readonly string[]): string {
   if (names.length === 0) return "";
+  const typed = given.toLowerCase();
   const lowered = names.map((name) => name.toLowerCase());
-  const nearest = closest(given.toLowerCase(), lowered);
-  const isClose = distance(given.toLowerCase(), nearest) <= Math.max(2, Math.floor(nearest.length / 3));
+  const nearest = lowered.find((name) => isSwapOf(typed, name)) ?? closest(typed, lowered);
+  const isClose = isSwapOf(typed, nearest) || distance(typed, nearest) <= Math.max(1, Math.floor(nearest.length / 3));
   return isClose ? ` Did you mean "${names[lowered.indexOf(nearest)]}"?` : "";
 }
 
@@ -89,11 +87,18 @@ export class Source {
     return { file: this.#file, line: line + 1, column: offset - (this.#lineStarts[line] as number) + 1 };
   }
 
-  /** Where the value at a path starts, or else its nearest ancestor. */
+  /** Where the value at a path starts, or else its nearest ancestor. Of repeated keys the last one counts. */
   offsetOf(path: JSONPath, part: "key" | "value"): number {
-    const node = this.root && findNodeAtLocation(this.root, path);
-    if (!node) return path.length === 0 ? 0 : this.offsetOf(path.slice(0, -1), "value");
-    return part === "key" && node.parent?.type === "property" ? node.parent.offset : node.offset;
+    let node = this.root;
+    for (const step of path) {
+      const child =
+        node?.type === "object"
+          ? propertiesOf(node).findLast(({ key }) => key === step)?.value
+          : node?.children?.[step as number];
+      if (!child) return node?.offset ?? 0;
+      node = child;
+    }
+    return (part === "key" && node?.parent?.type === "property" ? node.parent : node)?.offset ?? 0;
   }
 
   report(severity: Diagnostic["severity"], offset: number, message: string): void {

@@ -1,6 +1,6 @@
 // The profiles that a config turns on, in the order that they are tried.
 import type { Kernel } from "../../kernel/kernel.ts";
-import { option, ProfileTable, type Reading, Role, Syntax } from "../../kernel/profile-table.ts";
+import { isSafe, option, ProfileTable, type Reading, Role, Syntax } from "../../kernel/profile-table.ts";
 import type { Arg } from "../../shell/arguments.ts";
 import type { CustomProfile, Settings } from "../config/schema.ts";
 import { GIT } from "./git.ts";
@@ -50,6 +50,33 @@ export function compile(
   );
 }
 
+/** A built-in profile that also takes the options that an entry names as safe, and the operands that it calls text. */
+function widen(builtIn: Profile, entry: Profile): Profile {
+  const declared = new Set(builtIn.options.flatMap(({ names }) => names));
+  const spelled = entry.argv.slice(builtIn.argv.length).filter((word) => word.startsWith("-"));
+  const added = [option.flag(spelled), ...entry.options.filter(isSafe)]
+    .map((options) => ({ ...options, names: options.names.filter((name) => !declared.has(name)) }))
+    .filter(({ names }) => names.length > 0);
+  const takesText = builtIn.roles.length === 0 && entry.roles.length > 0 && !entry.roles.includes(Role.Path);
+  if (added.length === 0 && !takesText) return builtIn;
+  return { ...builtIn, roles: takesText ? [Role.Text] : builtIn.roles, options: [...builtIn.options, ...added] };
+}
+
+function inheriting(kernel: Kernel, entry: Profile): Profile {
+  const related = BUILT_IN.filter(({ argv }) => argv.every((word, index) => word === (entry.argv[index] ?? word)));
+  const widened = related.map((builtIn) => widen(builtIn, entry));
+  const isSame = widened.every((profile, index) => profile === related[index]);
+  return isSame ? entry : { ...entry, widened: new ProfileTable(kernel, widened) };
+}
+
+/** Reads `git --no-pager log` as `git log`. */
+export function readWith(table: ProfileTable<Profile>, args: readonly Arg[]): ProfileReading | undefined {
+  const reading = table.read(args);
+  if (reading || args[1]?.text !== "--no-pager" || args[0]?.text !== "git") return reading;
+  const plain = table.read(args.toSpliced(1, 1));
+  return plain && { ...plain, uses: plain.uses.map((use) => ({ ...use, index: use.index + 1 })) };
+}
+
 export class Catalog {
   readonly #groups: readonly string[];
   readonly #custom: ProfileTable<Profile>;
@@ -61,15 +88,23 @@ export class Catalog {
     );
     const listed = readOnlyCommands.map((entry) => profile("readOnlyCommands", entry, "listed as read-only"));
     this.#groups = readOnly.profiles;
-    this.#custom = compile(kernel, custom, readOnly.unsafeOptions);
-    this.#listed = compile(kernel, listed, readOnly.unsafeOptions);
+    this.#custom = compile(
+      kernel,
+      custom.map((entry) => inheriting(kernel, entry)),
+      readOnly.unsafeOptions,
+    );
+    this.#listed = compile(
+      kernel,
+      listed.map((entry) => inheriting(kernel, entry)),
+      readOnly.unsafeOptions,
+    );
   }
 
   /** `builtIn` is the command as a built-in profile reads it, whether or not its group is on. */
   read(args: readonly Arg[], builtIn: ProfileReading | undefined): ProfileReading | undefined {
     return (
-      this.#custom.read(args) ??
-      (builtIn && this.#groups.includes(builtIn.profile.group) ? builtIn : this.#listed.read(args))
+      readWith(this.#custom, args) ??
+      (builtIn && this.#groups.includes(builtIn.profile.group) ? builtIn : readWith(this.#listed, args))
     );
   }
 }

@@ -39,7 +39,8 @@ function argumentCancel({ profile, cancel, uses }: ProfileReading, { expanded }:
   if (cancel)
     return cancel.cause === Cancel.DynamicArgument ? "dynamic-arg" : `${CAUSES[cancel.cause]}:${cancel.subject}`;
   const { refuses } = profile;
-  const refused = refuses && expanded.find(({ text }, index) => index >= profile.argv.length && refuses.test(text));
+  const refused =
+    refuses && expanded.find((arg, index) => index >= profile.argv.length && refuses(arg, index, expanded));
   if (refused) return `option-not-allowed:${refused.text}`;
   let scripts = 0;
   for (const { role, index, value } of uses) {

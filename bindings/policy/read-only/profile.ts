@@ -1,5 +1,6 @@
 // The shape of a read-only profile, and the traits by which one says what a command prints.
-import { type Grammar, Role, Syntax } from "../../kernel/profile-table.ts";
+import { type Grammar, type ProfileTable, Role, Syntax } from "../../kernel/profile-table.ts";
+import type { Arg } from "../../shell/arguments.ts";
 
 export enum Trait {
   /** Prints matching lines from whole directories, each after its file's name. */
@@ -24,6 +25,25 @@ export enum Trait {
   /** Prints the content of the directories that it is given. */
   OpensFolders = 1024,
   Git = 2048,
+  /** Takes back a `NoContent` or a `Summary`. */
+  Restores = 4096,
+  /** Prints other files than those that it is given. */
+  Widens = 8192,
+  /** Prints the lines around a match, where only a line number shows the end of the file's name. */
+  Context = 16384,
+  Numbered = 32768,
+  Unnumbered = 65536,
+  /** Reads the working directory when it is given no path. */
+  ReadsHere = 131072,
+}
+
+/** The options that `-3` and the like are made of. */
+export const DIGITS = [..."0123456789"].map((digit) => `-${digit}`);
+
+export type Refusal = (arg: Arg, index: number, args: readonly Arg[]) => boolean;
+
+export function matching(pattern: RegExp): Refusal {
+  return ({ text }) => pattern.test(text);
 }
 
 export interface Profile extends Grammar {
@@ -35,8 +55,10 @@ export interface Profile extends Grammar {
   readonly acceptsScript: (script: string) => boolean;
   readonly needsScript: boolean;
   /** Arguments that the program reads in a way of its own, which could hide an effect. */
-  readonly refuses: RegExp | undefined;
+  readonly refuses: Refusal | undefined;
   readonly onlyWithinRoots: boolean;
+  /** For an entry of the config: the built-in profiles of its program, with what the entry vouches for added. */
+  readonly widened: ProfileTable<Profile> | undefined;
 }
 
 const PLAIN: Omit<Profile, "argv" | "group" | "reason"> = {
@@ -49,6 +71,7 @@ const PLAIN: Omit<Profile, "argv" | "group" | "reason"> = {
   needsScript: false,
   refuses: undefined,
   onlyWithinRoots: false,
+  widened: undefined,
 };
 
 export type Entry = Partial<Omit<Profile, "argv" | "group" | "reason">>;

@@ -1,35 +1,46 @@
 // The `search` group.
 import { option, Role, Syntax } from "../../kernel/profile-table.ts";
-import { type Profile, profile, Trait } from "./profile.ts";
+import { DIGITS, matching, type Profile, profile, Trait } from "./profile.ts";
 
 const { unsafe, flag, text, attached, value, file, first } = option;
 
 const PATTERN_OPTIONS = [first("-e --regexp", Role.Text), first("-f --file", Role.Path)];
+const CONTEXT_OPTIONS = [
+  text("-A -B -C --after-context --before-context", Trait.Context),
+  flag("-n --line-number", Trait.Numbered),
+];
 const NEWER = [..."aBcm"].flatMap((own) => [..."aBcm"].map((other) => `-newer${own}${other}`));
 
 export const SEARCH: readonly Profile[] = [
   profile("search", "rg", "searches files", {
     roles: [Role.Text, Role.Path],
     syntax: Syntax.Permuted,
-    traits: Trait.Searches | Trait.PrefersPipe | Trait.KeepsLines,
+    traits: Trait.Searches | Trait.PrefersPipe | Trait.KeepsLines | Trait.ReadsHere,
     options: [
       // Searching compressed files runs a decompressor from the PATH.
       unsafe("--pre --hostname-bin -z --search-zip"),
       ...PATTERN_OPTIONS,
       first("--files --type-list", Role.None, Trait.NoContent),
-      value("-g --glob --iglob", Role.Filter),
+      value("-g --glob --iglob --type-add", Role.Filter),
       file("--ignore-file"),
       flag("-l --files-with-matches --files-without-match -c --count --count-matches -q --quiet", Trait.NoContent),
-      flag("-I --no-filename --heading -p --json -0 --null --null-data", Trait.HidesNames),
+      flag("--json --no-json", Trait.Restores | Trait.HidesNames),
+      flag("-I --no-filename --heading -p -0 --null --null-data", Trait.HidesNames),
       text(
         "-r --replace --path-separator --field-match-separator --field-context-separator --hyperlink-format",
         Trait.HidesNames,
       ),
       flag("-o --only-matching --vimgrep --column -b --byte-offset -H --with-filename", Trait.Cuts),
-      flag("--ignore --no-ignore --hidden --text --line-number --no-heading --multiline --pcre2 --stats --trim"),
-      text(`-A -B -C -d -E -j -m -M -t -T --after-context --before-context --context --context-separator --color --colors
-        --dfa-size-limit --encoding --engine --generate --max-columns --max-count --max-depth --maxdepth --max-filesize
-        --regex-size-limit --sort --sortr --threads --type --type-add --type-clear --type-not`),
+      text("-E --encoding", Trait.Cuts),
+      ...CONTEXT_OPTIONS,
+      text("--context", Trait.Context),
+      flag("--passthru --passthrough", Trait.Context),
+      flag("-N --no-line-number", Trait.Unnumbered),
+      flag(`-a -i -s -u -v -w -x -F -P -S -U --fixed-strings --ignore --no-ignore --hidden --text --no-heading --multiline
+        --pcre2 --stats --trim`),
+      text(`-d -j -m -M -t -T --context-separator --color --colors
+        --dfa-size-limit --engine --generate --max-columns --max-count --max-depth --maxdepth --max-filesize
+        --regex-size-limit --sort --sortr --threads --type --type-clear --type-not`),
     ],
   }),
   profile("search", "grep", "searches files", {
@@ -38,22 +49,27 @@ export const SEARCH: readonly Profile[] = [
     traits: Trait.KeepsLines,
     options: [
       ...PATTERN_OPTIONS,
-      flag("-r -R --recursive --dereference-recursive", Trait.Searches),
-      text("-d --directories", Trait.Searches),
+      flag("-r -R --recursive --dereference-recursive", Trait.Searches | Trait.ReadsHere),
+      text("-d --directories", Trait.Searches | Trait.ReadsHere),
       value("--include", Role.Filter),
       file("--exclude-from"),
       flag("-l -L --files-with-matches --files-without-match -c --count -q --quiet --silent", Trait.NoContent),
       flag("-h --no-filename -z --null-data -Z --null", Trait.HidesNames),
       flag("-o --only-matching -b --byte-offset -H --with-filename -T --initial-tab", Trait.Cuts),
       flag("--binary"),
-      // BSD's `--context` takes only an attached value.
-      attached("--color --colour --context"),
-      text(`-A -B -C -D -m --after-context --before-context --max-count --binary-files --devices --exclude --exclude-dir
+      ...CONTEXT_OPTIONS,
+      flag(DIGITS, Trait.Context),
+      attached("--context", Trait.Context),
+      attached("--color --colour"),
+      text(`-D -m --max-count --binary-files --devices --exclude --exclude-dir
         --include-dir --group-separator --label`),
     ],
+    // GNU takes the next word as the value of `--context` and `-X`, and BSD does not.
+    refuses: matching(/^--context$|^-[^-ABCDdefm]*X/),
   }),
   profile("search", "find", "lists files by name and attribute", {
     syntax: Syntax.Words,
+    traits: Trait.ReadsHere,
     allowList: true,
     options: [
       flag(`-H -L -P -E -X -d -s -x -a -and -o -or -not -true -false -print -print0 -ls -prune -quit -depth -xdev -mount

@@ -1,6 +1,6 @@
 // The `text-read`, `print` and `text-tools` groups.
 import { option, Role, Syntax } from "../../kernel/profile-table.ts";
-import { type Profile, profile, Trait } from "./profile.ts";
+import { matching, type Profile, profile, Trait } from "./profile.ts";
 
 const { unsafe, flag, text, attached, file, pair } = option;
 
@@ -38,30 +38,32 @@ const TEXT_READ = [
     syntax: Syntax.Leading,
     options: [flag("-ps -plain -bits"), text("-c -g -l -o -s -cols -len -seek")],
     // xxd has no clusters: it ignores the letters after the first.
-    refuses: /^-(?!(?:[abCdEeipru]|[cglos]\d*|ps|plain|bits|cols|len|seek|\d+)?$)/,
+    refuses: matching(/^-(?!(?:[abCdEeipru]|[cglos]\d*|ps|plain|bits|cols|len|seek|\d+)?$)/),
   }),
   profile("text-read", "file", "names the type of files", {
     options: [
       unsafe("-C --compile -f --files-from -z -Z --uncompress -p --preserve-date -m -M --magic-file"),
-      text("-e -F -P --exclude --separator --parameter"),
+      text("-e -F -P --exclude --exclude-quiet --separator --parameter"),
     ],
   }),
   profile("text-read", "stat", "shows the attributes of files", { options: [text("-c --format --printf")] }),
   profile("text-read", "ls", "lists directories", {
+    traits: Trait.ReadsHere,
     // These take a value on only one of GNU and BSD.
     options: [attached("-w -I -T -D --color --time-style"), text("--ignore --hide")],
   }),
   profile("text-read", "realpath", "resolves paths", { options: [file("--relative-to --relative-base")] }),
   profile("text-read", "tree", "lists directories", {
     syntax: Syntax.Permuted,
+    traits: Trait.ReadsHere,
     options: [
       unsafe("-o -R --fromfile --fromtabfile"),
-      text("-L -P -I --filelimit --timefmt --sort --charset"),
+      text("-L -P -I -H -T --scheme --authority --compress --filelimit --timefmt --sort --charset"),
       file("--gitfile --infofile --hintro --houtro"),
       flag("--info"),
     ],
     // tree reads on through a cluster after an option that takes a value.
-    refuses: /^-(?!-).*[LPIHT]\D/,
+    refuses: matching(/^-(?!-).*(?:[PIHT].|L\d*\D)/),
   }),
 ];
 
@@ -83,7 +85,8 @@ const TEXT_TOOLS = [
       unsafe("-o --output --compress-program -T --temporary-directory"),
       FILE_LIST,
       text("-k -t -S --key --field-separator --buffer-size --parallel --sort --batch-size"),
-      flag("-z --zero-terminated --debug", Trait.Cuts),
+      flag("-z --zero-terminated --debug -c", Trait.Cuts),
+      attached("--check", Trait.Cuts),
       file("--random-source"),
     ],
   }),
@@ -99,7 +102,9 @@ const TEXT_TOOLS = [
       // Paginating runs `pr`.
       unsafe("-l --paginate"),
       flag("-q --brief", Trait.NoContent),
-      text("-C -U -W -F -I -x -L -D -S --width --label --exclude --ignore-matching-lines"),
+      text(`-A -C -U -W -F -I -x -L -D -S --width --label --exclude --ignore-matching-lines --show-function-line --tabsize
+        --starting-file --ifdef --horizon-lines --palette --algorithm --line-format --old-line-format --new-line-format
+        --unchanged-line-format --old-group-format --new-group-format --changed-group-format --unchanged-group-format`),
       attached("--color --unified --context"),
       file("-X --exclude-from --from-file --to-file"),
     ],
@@ -108,12 +113,16 @@ const TEXT_TOOLS = [
   profile("text-tools", "jq", "queries JSON", {
     roles: [Role.Script, Role.Path],
     syntax: Syntax.Permuted,
+    // jq takes a word such as `-1,env` for its filter.
+    allowList: true,
     options: [
       unsafe("-f --from-file -L --library-path --run-tests"),
       pair("--arg --argjson", Role.Text),
       pair("--rawfile --slurpfile --argfile", Role.Path),
       text("--indent"),
-      flag("--slurp"),
+      flag(`-a -b -c -C -e -h -j -M -n -r -R -s -S -V --ascii-output --binary --compact-output --color-output --exit-status
+        --help --join-output --monochrome-output --null-input --raw-output --raw-output0 --raw-input --slurp --sort-keys
+        --version --tab --seq --stream --stream-errors --unbuffered --args --jsonargs`),
     ],
     // These read the environment, or modules from other files.
     acceptsScript: (filter) => !/(?<![.\w$])(?:env|import|include|modulemeta)\b|\bENV\b|[\d.]\.env\b/.test(filter),

@@ -1,7 +1,7 @@
 // Rules whose pattern holds a shell operator, such as `curl * | sh`. They are matched against a whole call.
 import { type Fold, GlobSet, UNIT_END, UNIT_START } from "../../kernel/glob-set.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import type { Lattice } from "../../kernel/lattice.ts";
+import { ACTIONS, type Lattice, rankOf } from "../../kernel/lattice.ts";
 import { type Command, Operator, Splitter } from "../../kernel/splitter.ts";
 import type { Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
@@ -12,6 +12,15 @@ export interface Link {
   readonly text: string;
 }
 
+/** Each of these is the global layer's lane, and the project's is the next. */
+enum Lane {
+  /** Patterns that span the whole call. */
+  Whole = 0,
+  /** Patterns that match any part of it, with one pair of lanes for each action. */
+  ByAction = 2,
+}
+
+const TIGHTENING = ACTIONS.filter((action) => action !== "allow");
 const SYMBOLS: Readonly<Record<Operator, string>> = {
   [Operator.Sequence]: ";",
   [Operator.And]: "&&",
@@ -39,13 +48,16 @@ export class ChainRules {
   readonly #lattice: Lattice;
   readonly #rules: readonly Rule[];
   readonly #patterns: GlobSet;
+  /** How many commands each rule names. */
+  readonly #lengths: number[] = [];
 
   constructor(kernel: Kernel, lattice: Lattice, rules: readonly Rule[], home: string, fold?: Fold) {
     this.#lattice = lattice;
     this.#rules = rules;
     this.#patterns = new GlobSet(kernel, fold);
-    for (const [index, { pattern, layer }] of rules.entries()) {
-      const lane = Number(layer === "project");
+    for (const [index, { pattern, layer, action }] of rules.entries()) {
+      const offset = Number(layer === "project");
+      const lane = Lane.ByAction + 2 * rankOf(action) + offset;
       for (const variant of variantsOf(pattern, home)) {
         this.#patterns.add(variant, lane, index);
         const commands = chainIn(kernel, variant) ?? [];
@@ -54,7 +66,10 @@ export class ChainRules {
           joinedBy: commands[at - 1]?.operator ?? Operator.Sequence,
           text,
         }));
-        this.#patterns.add(`*${marked(links, (text) => (text.endsWith("*") ? text : `${text} `))}*`, lane, index);
+        const chain = marked(links, (text) => (text.endsWith("*") ? text : `${text} `));
+        this.#patterns.add(`*${chain}*`, lane, index);
+        this.#patterns.add(chain, Lane.Whole + offset, index);
+        this.#lengths[index] = links.length;
       }
     }
   }
@@ -63,16 +78,35 @@ export class ChainRules {
     return this.#rules.length === 0;
   }
 
-  /** The strictest rule for the call as it is written, or for any of its readings. An `allow` says nothing. */
+  /**
+   * The strictest rule for any part of the call, as it is written or in any of its readings. A later rule overrides
+   * an earlier one only if it accounts for every command: otherwise the two may speak of different parts.
+   */
   match(written: string, readings: readonly (readonly Link[])[]): Verdict | undefined {
     let verdict: Verdict | undefined;
-    for (const text of [written, ...readings.map((links) => marked(links, (unit) => `${unit} `))]) {
-      this.#patterns.match(text);
-      for (const lane of [0, 1]) {
-        const index = this.#patterns.best(lane);
-        if (index >= 0) verdict = this.#lattice.stricter(verdict, ruled(this.#rules[index]));
+    let overriders: number[] | undefined;
+    for (const links of readings) {
+      this.#patterns.match(marked(links, (unit) => `${unit} `));
+      const whole = [0, 1]
+        .map((offset) => this.#patterns.best(Lane.Whole + offset))
+        .map((index) => (index >= 0 && this.#lengths[index] === links.length ? index : 0));
+      overriders ??= whole;
+      verdict = this.#strictest(whole, verdict);
+    }
+    this.#patterns.match(written);
+    return this.#strictest(overriders ?? [0, 0], verdict);
+  }
+
+  /** Of the last match, leaving out each layer's rules before its overrider. */
+  #strictest(overriders: readonly number[], soFar: Verdict | undefined): Verdict | undefined {
+    let verdict = soFar;
+    for (let offset = 0; offset < overriders.length; offset++) {
+      for (const action of TIGHTENING) {
+        const index = this.#patterns.best(Lane.ByAction + 2 * rankOf(action) + offset);
+        if (index >= (overriders[offset] as number))
+          verdict = this.#lattice.stricter(verdict, ruled(this.#rules[index]));
       }
     }
-    return verdict?.action === "allow" ? undefined : verdict;
+    return verdict;
   }
 }

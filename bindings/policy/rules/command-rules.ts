@@ -1,6 +1,6 @@
 // The rules of one surface that are matched against commands, in each of a command's spellings.
 import { FLAGS, type Fold, GlobSet } from "../../kernel/glob-set.ts";
-import type { Kernel } from "../../kernel/kernel.ts";
+import { HOLE, type Kernel } from "../../kernel/kernel.ts";
 import { ACTIONS, type Action, type Lattice, rankOf } from "../../kernel/lattice.ts";
 import type { Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
@@ -23,7 +23,8 @@ enum FlagLane {
 
 const LAYERS = ["global", "project"] as const;
 const HOME_IN_PATTERN = /(?<=^|[ =])~(?=[/* ]|$)|\$HOME\b|\$\{HOME\}/g;
-const SHORT_FLAGS = /^-[A-Za-z]{1,6}$/;
+const SHORT_FLAGS = /^-[A-Za-z]+$/;
+const MAY_BE_FLAGS = new RegExp(`^(?:-[A-Za-z]*)?${HOLE}`);
 /** Their long options have one dash, so those are not bundles of flags. */
 const WITHOUT_CLUSTERS = new Set([
   "find",
@@ -141,6 +142,20 @@ export class CommandRules {
       const same = this.#byFlags.best(FlagLane.Same + layer);
       const rule = this.#ruleAt(same >= 0 && !fillsHoles ? same : this.#byFlags.best(FlagLane.More + layer));
       if (rule !== this.#ruleAt(alreadyWeighed)) verdict = this.#lattice.stricter(verdict, ruled(rule));
+    }
+    return verdict;
+  }
+
+  /** The strictest rule that would match if one of the words with holes turned out to be short flags. */
+  byUnknownFlags(words: readonly string[]): Verdict | undefined {
+    if (!this.#hasFlagRules(words[0] ?? "")) return undefined;
+    let verdict: Verdict | undefined;
+    for (const [index, word] of words.entries()) {
+      if (word === "--") break;
+      if (!MAY_BE_FLAGS.test(word)) continue;
+      this.#byFlags.match(partFlags(words.toSpliced(index, 1)).rest + FLAGS + HOLE, true);
+      for (const layer of LAYERS.keys())
+        verdict = this.#lattice.stricter(verdict, ruled(this.#ruleAt(this.#byFlags.best(FlagLane.More + layer))));
     }
     return verdict;
   }

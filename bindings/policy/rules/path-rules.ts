@@ -5,7 +5,7 @@ import { Locator, type Place } from "../../shell/disk.ts";
 import type { Rule } from "../config/layer.ts";
 import { FILE_TOOLS, PATH_SURFACES } from "../config/schema.ts";
 import type { Direction } from "../decision.ts";
-import { controlGuards, type Guard, secretGuards } from "./guards.ts";
+import { controlGuards, type Guard, nameOfPlace, secretGuards } from "./guards.ts";
 
 const SURFACES: readonly string[] = [...PATH_SURFACES, ...FILE_TOOLS];
 const HOME_PREFIX = /^(?:~|\$HOME|\$\{HOME\})(?=[/\\]|$)/;
@@ -45,8 +45,8 @@ export class PathRules {
         this.#ruleSet.add(spelling, laneOf(surface) + Number(layer === "project"), index);
     }
 
-    const secrets = secretGuards(agentDir);
-    this.#guards = [...secrets, ...controlGuards(agentDir, loadedCode)];
+    const secrets = withLinkTargets(secretGuards(agentDir), place);
+    this.#guards = [...secrets, ...withLinkTargets(controlGuards(agentDir, loadedCode, place), place)];
     this.#guardSet = new GlobSet(kernel, Fold.Case | slashes);
     for (const [index, { patterns }] of this.#guards.entries()) {
       const lane = index < secrets.length ? GuardLane.Secret : GuardLane.Control;
@@ -74,15 +74,48 @@ export class PathRules {
   #standing(lane: GuardLane, lifter: Rule | undefined): string | undefined {
     const index = this.#guardSet.best(lane);
     if (index < 0) return undefined;
-    const { name, cause } = this.#guards[index] as Guard;
-    return lifter && spellsOut(lifter.pattern, name) ? undefined : cause;
+    const { names, cause } = this.#guards[index] as Guard;
+    return lifter && names.every((name) => spellsOut(lifter.pattern, name)) ? undefined : cause;
   }
 }
 
+/** Whether the name stands in the pattern as a whole: `.key` does in `*.key`, but not in `*.keys` or `*.key-ring`. */
 function spellsOut(pattern: string, name: string): boolean {
-  const [before = "", ...after] = pattern.toLowerCase().replaceAll("\\", "/").split(name.toLowerCase());
-  const startsWord = name.startsWith(".") || !/\w$/.test(before);
-  return startsWord && after.some((rest) => !/^\w/.test(rest));
+  const pieces = pattern.toLowerCase().replaceAll("\\", "/").split(name.toLowerCase());
+  return pieces.some(
+    (after, index) =>
+      index > 0 && !/^[\w-]/.test(after) && (!/^\w/.test(name) || !/[\w-]$/.test(pieces[index - 1] ?? "")),
+  );
+}
+
+/**
+ * Dotfiles are often links into a repository, where the same files go by other names. These come first, so that a
+ * guard or an exception that knows a file by its own name still has the last word.
+ */
+function withLinkTargets(guards: readonly Guard[], place: Place): Guard[] {
+  const { paths, cwd, home } = place;
+  const locator = new Locator(place);
+  const isLinked = (path: string): boolean => {
+    const base = [cwd, home].find((folder) => paths.contains(folder, path));
+    return (
+      locator.locate(path).real !== (base === undefined ? path : locator.locate(base).real + path.slice(base.length))
+    );
+  };
+  const targets = guards.flatMap(({ patterns, cause }) =>
+    (cause === undefined ? [] : patterns)
+      .flatMap((pattern) =>
+        pattern.startsWith("*/")
+          ? [home, cwd].map((base) => paths.join(base, pattern.slice(2)))
+          : expandHome(pattern, home),
+      )
+      .flatMap((pattern): Guard[] => {
+        const path = pattern.replace(/\/\*$/, "");
+        if (/[*?]/.test(path) || !isLinked(path)) return [];
+        const { real } = locator.locate(path);
+        return [{ names: [nameOfPlace(real, place)], patterns: [real + pattern.slice(path.length)], cause }];
+      }),
+  );
+  return [...targets, ...guards];
 }
 
 /**

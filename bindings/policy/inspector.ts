@@ -1,0 +1,79 @@
+// Questions about commands, paths and patterns that come up after a decision, answered by the same kernel.
+import { GlobSet } from "../kernel/glob-set.ts";
+import { HOLE, type Kernel } from "../kernel/kernel.ts";
+import { Splitter } from "../kernel/splitter.ts";
+import type { Arg } from "../shell/arguments.ts";
+import { Locator, type Place } from "../shell/disk.ts";
+import type { Unit } from "../shell/unit.ts";
+import type { Line } from "../shell/walker.ts";
+import type { CommandParts } from "./command-judge.ts";
+import { type Vote, vote } from "./decision.ts";
+import { isBare, variantsOf } from "./rules/command-rules.ts";
+import { undisguised } from "./spellings.ts";
+
+const MOST_NESTING = 4;
+
+export class Inspector {
+  readonly place: Place;
+  readonly #kernel: Kernel;
+  readonly #parts: CommandParts;
+  readonly #read: (text: string, locator: Locator) => Line;
+
+  constructor(kernel: Kernel, place: Place, parts: CommandParts, read: (text: string, locator: Locator) => Line) {
+    this.place = place;
+    this.#kernel = kernel;
+    this.#parts = parts;
+    this.#read = read;
+  }
+
+  /** The units of a command that has been decided, so that any grammar it needs is loaded. */
+  unitsOf(command: string): readonly Unit[] {
+    return this.#read(command, new Locator(this.place)).units;
+  }
+
+  /** A unit's words, with the program by its base name and git without its global options. */
+  wordsOf({ args }: Unit): readonly Arg[] {
+    return undisguised(args, this.#parts.wrappers);
+  }
+
+  heredocsIn(command: string, depth = 0): string[] {
+    if (depth > MOST_NESTING || !command.includes("<<")) return [];
+    return new Splitter(this.#kernel, command).split().commands.flatMap(({ redirects, expansions, words }) => {
+      const substituted = expansions?.substitutions.map(({ start, end }) => command.slice(start, end)) ?? [];
+      const nested = [...substituted, ...words.map(({ value }) => value)];
+      return [
+        ...redirects.flatMap(({ body }) => body ?? []),
+        ...nested.flatMap((text) => this.heredocsIn(text, depth + 1)),
+      ];
+    });
+  }
+
+  /** The votes on reading a file, for whoever shows its content without a tool call that names it. */
+  votesOnReading(path: string, locator: Locator): Vote[] {
+    const location = locator.locate(path);
+    const votes: Vote[] = [];
+    this.#parts.paths.judge(votes, location, "read", locator);
+    const byTool = this.#parts.paths.onToolSurface("read", location.forms, false);
+    if (byTool?.basis.kind === "rule" && !isBare(byTool.basis.rule)) votes.push(vote("tool", path, byTool));
+    return votes;
+  }
+
+  /** Whether a rule's pattern matches a text. */
+  covers(pattern: string, text: string): boolean {
+    return this.#matches(pattern, [text], false);
+  }
+
+  /** Whether some text matches both patterns. */
+  overlaps(pattern: string, other: string): boolean {
+    const opened = variantsOf(other, this.place.home).map((variant) => variant.replace(/[*?]+/g, HOLE));
+    return this.#matches(pattern, opened, true);
+  }
+
+  #matches(pattern: string, texts: readonly string[], fillsHoles: boolean): boolean {
+    const set = new GlobSet(this.#kernel);
+    for (const variant of variantsOf(pattern, this.place.home)) set.add(variant, 0, 0);
+    const matches = texts.some((text) => set.match(text, fillsHoles).best(0) === 0);
+    set.release();
+    return matches;
+  }
+}
