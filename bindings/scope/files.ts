@@ -1,6 +1,17 @@
-// Reading and creating the user's files.
-import { linkSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+// Reading and writing the user's files.
+import {
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 
 /** A file's text, or why it could not be read. */
 export type FileText = { readonly file: string } & ({ readonly text: string } | { readonly error: string });
@@ -27,18 +38,54 @@ export function readText(file: string): FileText | undefined {
   }
 }
 
-/** Creates a file whole or not at all. Returns false if one is there already. */
-export function createFile(file: string, text: string): boolean {
+/** The text goes to a draft first, so that a crash leaves the old file or the new one. */
+function writeWhole(file: string, text: string, publish: (draft: string, file: string) => void): void {
   const draft = `${file}.${process.pid}.tmp`;
   mkdirSync(dirname(file), { recursive: true });
   try {
-    writeFileSync(draft, text, { flush: true });
-    linkSync(draft, file);
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
-    throw error;
+    const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0o666;
+    rmSync(draft, { force: true });
+    writeFileSync(draft, text, { flush: true, flag: "wx", mode });
+    publish(draft, file);
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** Creates a file whole or not at all. Returns false if one is there already. */
+export function createFile(file: string, text: string): boolean {
+  try {
+    writeWhole(file, text, linkSync);
+    return true;
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code === "EEXIST" && syscall === "link") return false;
+    throw error;
+  }
+}
+
+/** Where a path leads, whether or not its last parts exist. */
+function realLocation(path: string): string {
+  return existsSync(path) || dirname(path) === path
+    ? realpathSync(path)
+    : join(realLocation(dirname(path)), basename(path));
+}
+
+/** Throws if the path, or a link on the way to it, leads out of `root`. */
+export function requireInside(root: string, path: string): void {
+  const way = relative(realLocation(root), realLocation(path));
+  if (way.split(sep)[0] === ".." || isAbsolute(way)) throw new Error(`${path} leads out of ${root}.`);
+}
+
+/**
+ * Saves a file that held `before` when it was read, or was absent, and throws if it has changed since.
+ * A link is followed, so that a file kept among dotfiles stays there.
+ */
+export function saveFile(file: string, before: string | undefined, text: string): void {
+  const now = readText(file);
+  if (now && "error" in now) throw new Error(`${file}: ${now.error}`);
+  const changed = new Error(`${file} has changed since it was read, and was left as it is.`);
+  if (now?.text !== before) throw changed;
+  if (now) writeWhole(realpathSync(file), text, renameSync);
+  else if (!createFile(file, text)) throw changed;
 }

@@ -29,6 +29,10 @@ export function globalConfigPath(agentDir: string): string {
   return join(agentDir, GATE_FOLDER, "config.json");
 }
 
+export function logFolder(agentDir: string): string {
+  return join(agentDir, GATE_FOLDER, "logs");
+}
+
 export function projectConfigPath(cwd: string): string {
   return join(projectDir(cwd), GATE_FOLDER, "config.json");
 }

@@ -1,0 +1,85 @@
+// One call as a line of the audit log. The content of files appears only as its length and hash.
+import type { Basis, Vote } from "../../policy/decision.ts";
+import { decidingVote, readOnlyCancelOf } from "../../policy/explain.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { sha256 } from "../digest.ts";
+import type { Outcome } from "../outcome.ts";
+
+const CONTENT_FIELD = /^(?:contents?|(?:old|new)_?(?:text|string|str)|text|body|data|patch|diff|code)$/i;
+const LONGEST_COMMAND = 65_536;
+const LONGEST_VALUE = 1024;
+const MOST_NESTING = 16;
+
+function digest(text: string) {
+  return { length: text.length, sha256: sha256(text) };
+}
+
+/** A heredoc is how a command carries a file. */
+function withoutHeredocs(command: string, bodies: readonly string[]): string {
+  const hide = (text: string, body: string) =>
+    text.replace(`\n${body}`, `\n[${body.length} characters, sha256 ${sha256(body)}]\n`);
+  return bodies.filter((body) => body !== "").reduce(hide, command);
+}
+
+function redacted(value: unknown, field: string, bodies: readonly string[], depth: number): unknown {
+  if (typeof value === "string") {
+    if (field !== "command") return value.length > LONGEST_VALUE || CONTENT_FIELD.test(field) ? digest(value) : value;
+    const command = bodies.length > 0 ? withoutHeredocs(value, bodies) : value;
+    return command.length > LONGEST_COMMAND ? digest(value) : command;
+  }
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MOST_NESTING) return null;
+  if (Array.isArray(value)) return value.map((item) => redacted(item, field, bodies, depth + 1));
+  const copy: Record<string, unknown> = {};
+  for (const key in value) copy[key] = redacted((value as typeof copy)[key], key, bodies, depth + 1);
+  return copy;
+}
+
+function basisFields(basis: Basis): string {
+  if (basis.kind === "profile") return `,"profile":${JSON.stringify(basis.name)}`;
+  if (basis.kind !== "rule")
+    return "cause" in basis ? `,"cause":${JSON.stringify(basis.cause.slice(0, LONGEST_VALUE))}` : "";
+  const { surface, pattern, layer, file, line } = basis.rule;
+  return `,"rule":${JSON.stringify({ surface, pattern, layer, file, line })}`;
+}
+
+function member(name: string, value: unknown): string {
+  return value === undefined ? "" : `,"${name}":${JSON.stringify(value)}`;
+}
+
+function factsIn(votes: readonly Vote[], bodies: readonly string[]): unknown {
+  return JSON.parse(
+    JSON.stringify(votes, (key, value) =>
+      key === "subject" || key === "spelling" ? redacted(value, "command", bodies, 0) : value,
+    ),
+  );
+}
+
+/** Written by hand because it is on the path of every call. `policy` is absent if it failed to load. */
+export function auditFields({ request, decision, ruling }: Outcome, policy: Policy | undefined): string {
+  const { command } = request.input;
+  const basis = decidingVote(decision)?.basis;
+  // A command that could not be read cannot be searched for heredocs either.
+  const isUnread = policy === undefined || basis?.kind === "limit" || ruling.circumstance === "failed";
+  const hasHeredoc = typeof command === "string" && command.includes("<<");
+  const bodies = !hasHeredoc
+    ? []
+    : isUnread || request.tool !== "bash"
+      ? [command.slice(command.indexOf("\n") + 1)]
+      : policy.inspector.heredocsIn(command);
+  return (
+    `"id":${JSON.stringify(request.id)},"origin":"${request.origin}","tool":${JSON.stringify(request.tool)}` +
+    `,"input":${JSON.stringify(redacted(request.input, "", bodies, 0))}` +
+    `,"action":"${ruling.allowed ? "allow" : "deny"}","source":"${ruling.source}"` +
+    (decision.votes.length > 0 || ruling.allowed ? `,"policyAction":"${decision.action}"` : "") +
+    (basis ? `,"basis":"${basis.kind}"${basisFields(basis)}` : "") +
+    member("readOnlyCancel", readOnlyCancelOf(decision)) +
+    member("adjustment", decision.adjustment) +
+    member("circumstance", ruling.circumstance) +
+    member("problem", ruling.problem) +
+    member("review", ruling.review) +
+    member("note", ruling.note) +
+    member("remembered", ruling.remembered) +
+    (policy?.settings.debugLog ? member("facts", factsIn(decision.votes, bodies)) : "")
+  );
+}

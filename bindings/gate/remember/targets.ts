@@ -1,0 +1,44 @@
+// The parts of a call that asked, each as the surface and the text that a rule for it must match.
+import { FILE_TOOLS } from "../../policy/config/schema.ts";
+import { type Call, commandsIn, type Decision, type Vote } from "../../policy/decision.ts";
+import type { Inspector } from "../../policy/inspector.ts";
+import { plainSpelling } from "../../policy/spellings.ts";
+import { Locator } from "../../shell/disk.ts";
+import type { Unit } from "../../shell/unit.ts";
+import { needsPerson, objects } from "../outcome.ts";
+
+export interface Target {
+  readonly surface: string;
+  readonly kind: "command" | "file" | "directory" | "tool";
+  /** A command's plain spelling, or a real path. */
+  readonly text: string;
+  readonly vote: Vote;
+  readonly unit?: Unit;
+}
+
+function targetOf(vote: Vote, { tool }: Call, units: readonly Unit[], locator: Locator): Target | undefined {
+  const { object, subject, direction } = vote;
+  const onPath = (surface: string, path: string): Target => {
+    const { real, kind } = locator.locate(path);
+    return { surface, kind: kind === "directory" ? kind : "file", text: real, vote };
+  };
+  if (object === "command") {
+    if (tool === "powershell") return { surface: tool, kind: "command", text: subject, vote };
+    const unit = units.find(({ text }) => text === subject);
+    return unit?.args.length ? { surface: "bash", kind: "command", text: plainSpelling(unit), vote, unit } : undefined;
+  }
+  if (object === "pipeline" || vote.unresolved) return undefined;
+  if (object === "redirect") return onPath("write", subject);
+  if (object !== "tool") return onPath(`${object === "path" ? "path" : "external_directory"}_${direction}`, subject);
+  const isFileTool = FILE_TOOLS.some((name) => name === tool);
+  return isFileTool ? onPath(tool, subject.slice(tool.length + 1)) : { surface: tool, kind: "tool", text: tool, vote };
+}
+
+/** Undefined if some part can only be approved once. */
+export function targetsOf(call: Call, decision: Decision, inspector: Inspector): Target[] | undefined {
+  if (needsPerson(decision) || decision.votes.some(({ action }) => action === "deny")) return undefined;
+  const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
+  const locator = new Locator(inspector.place);
+  const targets = decision.votes.filter(objects).map((vote) => targetOf(vote, call, units, locator));
+  return targets.every((target) => target !== undefined) ? targets : undefined;
+}
