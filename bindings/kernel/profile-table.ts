@@ -28,8 +28,9 @@ export interface Use {
   readonly isOperand: boolean;
 }
 
-export interface Reading<Profile> {
+export interface Reading<Profile, Word = Flagged> {
   readonly profile: Profile;
+  readonly args: readonly Word[];
   readonly uses: readonly Use[];
   /** The traits of the options that were given. */
   readonly traits: number;
@@ -72,15 +73,17 @@ export class ProfileTable<Profile extends Grammar> {
   readonly #kernel: Kernel;
   readonly #address: number;
   readonly #profiles: readonly Profile[];
-  readonly #programs: ReadonlySet<string | undefined>;
+  /** By program, the profiles that no command has needed yet. */
+  readonly #waiting = new Map<string | undefined, number[]>();
 
   /** The first profile whose `argv` a command starts with is the one that reads it. */
   constructor(kernel: Kernel, profiles: readonly Profile[]) {
     this.#kernel = kernel;
     this.#address = kernel.exports.createProfileTable();
     this.#profiles = profiles;
-    this.#programs = new Set(profiles.map(({ argv }) => argv[0]));
-    for (const [id, profile] of profiles.entries()) this.#add(id, profile);
+    for (const [id, { argv }] of profiles.entries()) {
+      if (!this.#waiting.get(argv[0])?.push(id)) this.#waiting.set(argv[0], [id]);
+    }
   }
 
   #add(id: number, { argv, roles, syntax, allowList, options }: Profile): void {
@@ -95,8 +98,10 @@ export class ProfileTable<Profile extends Grammar> {
     kernel.exports.addOptions(address, names.length);
   }
 
-  read(args: readonly Flagged[]): Reading<Profile> | undefined {
-    if (!this.#programs.has(args[0]?.text)) return undefined;
+  read<Word extends Flagged>(args: readonly Word[]): Reading<Profile, Word> | undefined {
+    const waiting = this.#waiting.get(args[0]?.text);
+    if (!waiting) return undefined;
+    if (waiting.length > 0) for (const id of waiting.splice(0)) this.#add(id, this.#profiles[id] as Profile);
     const kernel = this.#kernel;
     kernel.writeArguments(args);
     const id = kernel.exports.checkProfile(this.#address, args.length);
@@ -111,7 +116,7 @@ export class ProfileTable<Profile extends Grammar> {
       uses.push({ index, role, value: start > 0 ? text.slice(start) : text, isOperand: start < 0 });
     }
     const profile = this.#profiles[id] as Profile;
-    return { profile, uses, traits: kernel.lane(Outcome.Traits), cancel: this.#cancel(args) };
+    return { profile, args, uses, traits: kernel.lane(Outcome.Traits), cancel: this.#cancel(args) };
   }
 
   #cancel(args: readonly Flagged[]): Reading<Profile>["cancel"] {

@@ -43,7 +43,7 @@ export function pathsInRevision(operand: string): string[] {
   return [...new Set([operand, first, operand.slice(operand.lastIndexOf(":") + 1)])];
 }
 
-export function addProfilePaths(uses: PathUse[], { uses: roles }: ProfileReading, args: readonly Arg[]): void {
+export function addProfilePaths(uses: PathUse[], { uses: roles, args }: ProfileReading): void {
   for (const { index, role, value } of roles) {
     if (value === "-" || isPipe(args[index] as Arg)) continue;
     if (role === Role.Path || role === Role.Mention) uses.push(reading(value, role === Role.Mention));

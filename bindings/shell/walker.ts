@@ -103,7 +103,8 @@ class Walker {
       const pipe: Output = index === stages.length - 1 ? output : { kind: "pipe" };
       const position = this.units.length;
       outcome = this.#statement(stage, from, pipe, stages[index - 1]?.command);
-      if (input && !stage.compound) input.reader = this.units[position];
+      // A substitution reads the same pipe as the command that holds it.
+      if (input && !stage.compound && stage.substitutions.length === 0) input.reader = this.units[position];
       input = pipe;
     }
     return either(this.#scope.mayBeRedefined ? union(from, merged(outcome)) : from);

@@ -1,6 +1,7 @@
 // Which kinds of file content a call may print, and the directories that its file names start from.
 import { type Call, commandsIn } from "../../policy/decision.ts";
 import type { Inspector } from "../../policy/inspector.ts";
+import { repositoryAt } from "../../policy/read-only/repository.ts";
 import { toolPaths } from "../../policy/tool-paths.ts";
 import type { Locator } from "../../shell/disk.ts";
 import type { Unit } from "../../shell/unit.ts";
@@ -14,14 +15,6 @@ export interface Sources {
 
 const SEARCHERS = new Set(["grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack", "ugrep"]);
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
-
-function repositoryOf(directory: string, locator: Locator): string {
-  const { paths } = locator.place;
-  for (let folder = locator.locate(directory).real; paths.parent(folder) !== folder; folder = paths.parent(folder)) {
-    if (locator.kind(paths.join(folder, ".git"))) return folder;
-  }
-  return directory;
-}
 
 function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
   const { paths, cwd } = locator.place;
@@ -38,7 +31,7 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
       directories = directories.map((directory) => paths.place(directory, text));
   }
   const has = (option: string): boolean => words.some(({ text }) => text === option);
-  const tops = directories.map((directory) => repositoryOf(directory, locator));
+  const tops = directories.map((directory) => repositoryAt(directory, locator)?.top ?? directory);
   if (subcommand === "grep") sources.searched.push(...(has("--full-name") ? tops : directories));
   else if (GIT_DIFFS.test(subcommand)) sources.diffed.push(...(has("--no-index") ? directories : tops));
 }

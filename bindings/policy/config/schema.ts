@@ -2,7 +2,17 @@
 import * as z from "zod/mini";
 import { ACTIONS } from "../../kernel/lattice.ts";
 
-export const GROUPS = ["search", "vcs-read", "nav", "text-read", "print", "system", "text-tools", "meta"] as const;
+export const GROUPS = [
+  "search",
+  "vcs-read",
+  "nav",
+  "text-read",
+  "print",
+  "system",
+  "text-tools",
+  "meta",
+  "vcs-queries",
+] as const;
 export const RISK_LEVELS = ["low", "medium", "high", "critical"] as const;
 export const FILE_TOOLS = ["read", "grep", "find", "ls", "write", "edit"] as const;
 export const SHELL_TOOLS = ["bash", "powershell"] as const;

@@ -4,12 +4,13 @@ import { isSafe, option, ProfileTable, type Reading, Role, Syntax } from "../../
 import type { Arg } from "../../shell/arguments.ts";
 import type { CustomProfile, Settings } from "../config/schema.ts";
 import { GIT } from "./git.ts";
+import { withoutHarmlessOptions } from "./git-options.ts";
 import { type Profile, profile } from "./profile.ts";
 import { SEARCH } from "./search.ts";
 import { SYSTEM_QUERIES } from "./system.ts";
 import { TEXT } from "./text.ts";
 
-export type ProfileReading = Reading<Profile>;
+export type ProfileReading = Reading<Profile, Arg>;
 type ReadOnlySettings = Settings["workingDirectory"];
 
 export const BUILT_IN: readonly Profile[] = [...SEARCH, ...GIT, ...TEXT, ...SYSTEM_QUERIES];
@@ -50,16 +51,24 @@ export function compile(
   );
 }
 
-/** A built-in profile that also takes the options that an entry names as safe, and the operands that it calls text. */
+/** A built-in profile that also takes the options, operands and scripts that an entry of the config vouches for. */
 function widen(builtIn: Profile, entry: Profile): Profile {
   const declared = new Set(builtIn.options.flatMap(({ names }) => names));
   const spelled = entry.argv.slice(builtIn.argv.length).filter((word) => word.startsWith("-"));
   const added = [option.flag(spelled), ...entry.options.filter(isSafe)]
     .map((options) => ({ ...options, names: options.names.filter((name) => !declared.has(name)) }))
     .filter(({ names }) => names.length > 0);
-  const takesText = builtIn.roles.length === 0 && entry.roles.length > 0 && !entry.roles.includes(Role.Path);
-  if (added.length === 0 && !takesText) return builtIn;
-  return { ...builtIn, roles: takesText ? [Role.Text] : builtIn.roles, options: [...builtIn.options, ...added] };
+  const namesSubcommand = entry.argv.length > builtIn.argv.length + spelled.length;
+  const takesText = entry.roles.length > 0 && !entry.roles.includes(Role.Path);
+  const hasNoOperands = (builtIn.roles[0] ?? Role.Forbidden) === Role.Forbidden;
+  const roles = hasNoOperands && (takesText || namesSubcommand) ? entry.roles : builtIn.roles;
+  if (added.length === 0 && roles === builtIn.roles && !entry.needsScript) return builtIn;
+  return {
+    ...builtIn,
+    roles,
+    options: [...builtIn.options, ...added],
+    acceptsScript: (script) => builtIn.acceptsScript(script) || entry.acceptsScript(script),
+  };
 }
 
 function inheriting(kernel: Kernel, entry: Profile): Profile {
@@ -70,11 +79,10 @@ function inheriting(kernel: Kernel, entry: Profile): Profile {
 }
 
 /** Reads `git --no-pager log` as `git log`. */
-export function readWith(table: ProfileTable<Profile>, args: readonly Arg[]): ProfileReading | undefined {
+export function readPastOptions(table: ProfileTable<Profile>, args: readonly Arg[]): ProfileReading | undefined {
   const reading = table.read(args);
-  if (reading || args[1]?.text !== "--no-pager" || args[0]?.text !== "git") return reading;
-  const plain = table.read(args.toSpliced(1, 1));
-  return plain && { ...plain, uses: plain.uses.map((use) => ({ ...use, index: use.index + 1 })) };
+  const plain = reading ? undefined : withoutHarmlessOptions(args);
+  return plain ? table.read(plain) : reading;
 }
 
 export class Catalog {
@@ -102,9 +110,18 @@ export class Catalog {
 
   /** `builtIn` is the command as a built-in profile reads it, whether or not its group is on. */
   read(args: readonly Arg[], builtIn: ProfileReading | undefined): ProfileReading | undefined {
-    return (
-      readWith(this.#custom, args) ??
-      (builtIn && this.#groups.includes(builtIn.profile.group) ? builtIn : readWith(this.#listed, args))
-    );
+    const custom = readPastOptions(this.#custom, args);
+    if (custom && this.#isOn(custom, args)) return custom;
+    if (builtIn && this.has(builtIn.profile.group) && this.#isOn(builtIn, args)) return builtIn;
+    const listed = readPastOptions(this.#listed, args);
+    return listed && this.#isOn(listed, args) ? listed : undefined;
+  }
+
+  has(group: string): boolean {
+    return this.#groups.includes(group);
+  }
+
+  #isOn(reading: ProfileReading, args: readonly Arg[]): boolean {
+    return reading.args === args || this.has("vcs-queries");
   }
 }

@@ -6,9 +6,11 @@ import type { Unit } from "../../shell/unit.ts";
 import type { Settings } from "../config/schema.ts";
 import type { Basis } from "../decision.ts";
 import type { PathJudge } from "../path-judge.ts";
-import { addGuessedPaths, addProfilePaths, type PathUse } from "../path-uses.ts";
-import { BUILT_IN, Catalog, CUSTOM_GROUP, compile, type ProfileReading } from "./catalog.ts";
+import { addGuessedPaths, addProfilePaths, type PathUse, reading as readOf } from "../path-uses.ts";
+import { BUILT_IN, Catalog, CUSTOM_GROUP, compile, type ProfileReading, readPastOptions } from "./catalog.ts";
+import { folderIn } from "./git-options.ts";
 import { type Profile, Trait } from "./profile.ts";
+import { movedTo, readRepositories } from "./repository.ts";
 import { SearchCheck } from "./searches.ts";
 
 export interface Exemption {
@@ -35,17 +37,16 @@ const NO_PROGRAM: Basis = { kind: "profile", name: "no program", group: "shell",
 const NETWORK = /^\/dev\/(?:tcp|udp)\//;
 
 /** Why the arguments are not ones that the profile vouches for. */
-function argumentCancel({ profile, cancel, uses }: ProfileReading, { expanded }: Unit): string | undefined {
+function argumentCancel({ profile, cancel, uses, args }: ProfileReading): string | undefined {
   if (cancel)
     return cancel.cause === Cancel.DynamicArgument ? "dynamic-arg" : `${CAUSES[cancel.cause]}:${cancel.subject}`;
   const { refuses } = profile;
-  const refused =
-    refuses && expanded.find((arg, index) => index >= profile.argv.length && refuses(arg, index, expanded));
+  const refused = refuses && args.find((arg, index) => index >= profile.argv.length && refuses(arg, index, args));
   if (refused) return `option-not-allowed:${refused.text}`;
   let scripts = 0;
   for (const { role, index, value } of uses) {
     if (role !== Role.Script) continue;
-    if (expanded[index]?.isDynamic) return "dynamic-arg";
+    if (args[index]?.isDynamic) return "dynamic-arg";
     if (!profile.acceptsScript(value)) return "script-not-allowed";
     scripts++;
   }
@@ -60,16 +61,18 @@ function shellCancel({ steering, secret, mayBeRedefined, redirects }: Unit): str
   return redirects.some(({ target }) => NETWORK.test(target.text)) ? "network-redirect" : undefined;
 }
 
-/** git takes a folder that looks like a repository for one, and obeys the config in it. */
-function findsBareRepository(directory: string, locator: Locator): boolean {
-  const { paths } = locator.place;
-  const has = (folder: string, name: string): boolean => locator.kind(paths.join(folder, name)) !== undefined;
-  if (has(directory, ".git")) return false;
-  for (let folder = locator.locate(directory).real; !has(folder, ".git"); folder = paths.parent(folder)) {
-    if (has(folder, "HEAD") && (has(folder, "objects") || has(folder, "commondir"))) return true;
-    if (paths.parent(folder) === folder) break;
-  }
-  return false;
+/** What is known of a program still holds when the config lists it again. */
+function inheritedCancel({ profile }: ProfileReading, builtIn: ProfileReading): string | undefined {
+  return argumentCancel(profile.widened?.read(builtIn.args) ?? builtIn);
+}
+
+/** Whether it reads the directory that it runs in, and that may be another one than the workspace. */
+function readsElsewhere({ profile, traits, uses }: ProfileReading, unit: Unit, cwd: string): boolean {
+  const { known, lost } = unit.directories;
+  if (!((profile.traits | traits) & Trait.ReadsHere) || (known.length === 1 && known[0] === cwd && !lost)) return false;
+  if (profile.traits & Trait.Git) return true;
+  if (profile.traits & Trait.PrefersPipe && unit.readsPipe && !(traits & Trait.NoContent)) return false;
+  return !uses.some(({ role, isOperand }) => role === Role.Path && isOperand);
 }
 
 export class Exemptions {
@@ -104,7 +107,7 @@ export class Exemptions {
     if (unit.args.length === 0)
       return { basis: around ? undefined : NO_PROGRAM, isProjects: false, cancel: around, paths };
 
-    const builtIn = this.#builtIn.read(unit.expanded);
+    const builtIn = readPastOptions(this.#builtIn, unit.expanded);
     const users = this.#users.read(unit.expanded, builtIn);
     const usersCancel = this.#inspect(paths, users, builtIn, unit, locator);
     // The paths that the user's profiles find are judged whatever the project's say, and a cancel of theirs stands.
@@ -124,41 +127,45 @@ export class Exemptions {
     unit: Unit,
     locator: Locator,
   ): string | undefined {
-    // What is known of a program still holds when the config lists it again.
     const known = builtIn !== reading ? builtIn : undefined;
-    if (known) addProfilePaths(paths, known, unit.expanded);
-    if (reading && !(known && reading.profile.group !== CUSTOM_GROUP)) addProfilePaths(paths, reading, unit.expanded);
-    const cancel = reading && (argumentCancel(reading, unit) ?? (known && this.#inheritedCancel(reading, known, unit)));
+    const { place } = locator;
+    const skipped = unit.expanded.length - ((builtIn ?? reading)?.args.length ?? unit.expanded.length);
+    const folder = skipped > 0 ? folderIn(unit.expanded.slice(1, skipped + 1), place.paths) : undefined;
+    const moved = folder === undefined ? unit : movedTo(folder, unit, locator);
+    const first = paths.length;
+    if (known) addProfilePaths(paths, known);
+    if (reading && !(known && reading.profile.group !== CUSTOM_GROUP)) addProfilePaths(paths, reading);
+    if (builtIn && readsElsewhere(builtIn, moved, place.cwd)) paths.push(readOf("."));
+    const isBare = builtIn && builtIn.profile.traits & Trait.Git && readRepositories(paths, builtIn, moved, locator);
+    if (folder !== undefined) {
+      for (const use of paths.splice(first)) paths.push({ ...use, path: place.paths.place(folder, use.path) });
+    }
+
+    const cancel = reading && (argumentCancel(reading) ?? (known && inheritedCancel(reading, known)));
     // A profile says nothing of a use that it does not vouch for, which may well write.
     if (!reading || (cancel && cancel !== "dynamic-arg")) addGuessedPaths(paths, unit, locator);
     if (!reading || cancel) return cancel;
 
-    if (reading.profile.onlyWithinRoots || known?.profile.onlyWithinRoots)
-      return this.#rootsCancel(reading, unit, locator);
-    if (!builtIn) return undefined;
-    if (
-      builtIn.profile.traits & Trait.Git &&
-      unit.directories.known.some((directory) => findsBareRepository(directory, locator))
-    ) {
-      return "bare-repository";
+    if (reading.profile.onlyWithinRoots || known?.profile.onlyWithinRoots) {
+      const outside = this.#rootsCancel(reading, moved, locator);
+      if (outside) return outside;
     }
-    return this.#searches.cancel(unit, builtIn, locator);
+    // git obeys the config of the repository that it finds there.
+    if (folder !== undefined && reading.args !== unit.expanded && !this.#staysInside(folder, unit, locator))
+      return "outside-roots";
+    return isBare ? "bare-repository" : builtIn && this.#searches.cancel(moved, builtIn, locator);
   }
 
-  /** A profile that lists its own options may allow more than the built-in one, but never an unsafe option. */
-  #inheritedCancel({ profile }: ProfileReading, builtIn: ProfileReading, unit: Unit): string | undefined {
-    const hasOwnOptions = profile.options.length > 1;
-    return hasOwnOptions && builtIn.cancel?.cause !== Cancel.UnsafeOption ? undefined : argumentCancel(builtIn, unit);
-  }
-
-  #rootsCancel({ uses }: ProfileReading, { directories, expanded }: Unit, locator: Locator): string | undefined {
-    const { paths } = locator.place;
+  #rootsCancel({ uses, args }: ProfileReading, unit: Unit, locator: Locator): string | undefined {
     const targets = uses.filter(({ role, value }) => role === Role.Path && value !== "-");
     if (targets.length === 0) return "no-path-target";
-    if (targets.some(({ index }) => expanded[index]?.isDynamic)) return "dynamic-arg";
-    const isInside = (placed: string): boolean => this.#paths.isInside(locator.locate(placed).real, locator);
-    const staysInside = (target: string): boolean =>
-      directories.known.every((directory) => isInside(paths.place(directory, target)));
-    return targets.every(({ value }) => staysInside(value)) ? undefined : "outside-roots";
+    if (targets.some(({ index }) => args[index]?.isDynamic)) return "dynamic-arg";
+    return targets.every(({ value }) => this.#staysInside(value, unit, locator)) ? undefined : "outside-roots";
+  }
+
+  #staysInside(target: string, { directories }: Unit, locator: Locator): boolean {
+    return directories.known.every((directory) =>
+      this.#paths.isInside(locator.locate(locator.place.paths.place(directory, target)).real, locator),
+    );
   }
 }

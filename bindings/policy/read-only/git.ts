@@ -1,6 +1,6 @@
 // The `vcs-read` group.
 import { option, Role, Syntax } from "../../kernel/profile-table.ts";
-import { DIGITS, type Entry, type Profile, profile, Trait } from "./profile.ts";
+import { type Entry, type Profile, profile, Trait } from "./profile.ts";
 
 const { unsafe, flag, text, attached, value, file, first } = option;
 
@@ -15,11 +15,10 @@ const HASH = /(?:^|-g)[\da-f]{4,}(?:\^\{.*\})?$/i;
 
 const DIFF_OPTIONS = [
   flag(
-    "-p -u -W --patch --patch-with-stat --patch-with-raw --cc --dd --binary --check --function-context",
+    "-p -u -c -W --patch --patch-with-stat --patch-with-raw --cc --dd --binary --check --function-context",
     Trait.Patch,
   ),
   attached("-U --unified", Trait.Patch),
-  flag("-c", Trait.Patch | Trait.HidesNames),
   attached("--word-diff --color-words", Trait.Patch | Trait.HidesNames),
   text("--word-diff-regex", Trait.Patch | Trait.HidesNames),
   value("-L", Role.Revision, Trait.Patch),
@@ -32,7 +31,7 @@ const DIFF_OPTIONS = [
   attached("--relative --submodule", Trait.HidesNames),
   flag("-R -z --graph --no-prefix --no-index", Trait.HidesNames),
   text("--src-prefix --dst-prefix --line-prefix", Trait.HidesNames),
-  flag("--full-diff", Trait.Widens),
+  flag("--full-diff --follow", Trait.Widens),
   attached("-M -C -B -X --color --color-moved --find-renames --find-copies --ignore-submodules --abbrev"),
   text(`-S -G -I -l --diff-filter --ignore-matching-lines --anchored --diff-algorithm --find-object --rotate-to --skip-to
     --color-moved-ws --ws-error-highlight --inter-hunk-context --stat-width --stat-name-width --stat-graph-width
@@ -104,11 +103,8 @@ export const GIT: readonly Profile[] = [
       flag("-l -L --name-only --files-with-matches --files-without-match -c --count -q --quiet", Trait.NoContent),
       flag("--no-name-only --no-files-with-matches --no-files-without-match --no-count --no-quiet", Trait.Restores),
       flag("-h --heading -z --null --full-name -p --show-function -W --function-context", Trait.HidesNames),
-      flag("-n --line-number", Trait.Numbered),
-      flag("--no-line-number", Trait.Unnumbered),
-      text("-A -B -C --after-context --before-context --context", Trait.Context),
-      flag(DIGITS, Trait.Context),
-      flag("-i -w -v -E -F -P -I --or --text"),
+      text("-A -B -C --after-context --before-context --context"),
+      flag("-i -n -w -v -E -F -P -I --line-number --or --text"),
       attached("--color"),
       text("-m --max-count --max-depth --threads"),
     ],

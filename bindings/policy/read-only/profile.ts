@@ -29,16 +29,9 @@ export enum Trait {
   Restores = 4096,
   /** Prints other files than those that it is given. */
   Widens = 8192,
-  /** Prints the lines around a match, where only a line number shows the end of the file's name. */
-  Context = 16384,
-  Numbered = 32768,
-  Unnumbered = 65536,
   /** Reads the working directory when it is given no path. */
-  ReadsHere = 131072,
+  ReadsHere = 16384,
 }
-
-/** The options that `-3` and the like are made of. */
-export const DIGITS = [..."0123456789"].map((digit) => `-${digit}`);
 
 export type Refusal = (arg: Arg, index: number, args: readonly Arg[]) => boolean;
 

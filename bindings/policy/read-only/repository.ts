@@ -1,6 +1,7 @@
 // Which repository git finds from a directory, and the paths that it reads from that repository's top.
 import { Role } from "../../kernel/profile-table.ts";
 import type { Locator } from "../../shell/disk.ts";
+import type { Unit } from "../../shell/unit.ts";
 import { type PathUse, pathsInRevision, reading } from "../path-uses.ts";
 import type { ProfileReading } from "./catalog.ts";
 
@@ -22,11 +23,33 @@ export function repositoryAt(directory: string, locator: Locator): Repository | 
 }
 
 /** `HEAD:path` and `:/path` start at the top of the work tree, wherever git runs. */
-export function addPathsFromTop(paths: PathUse[], { uses }: ProfileReading, top: string, locator: Locator): void {
+function addPathsFromTop(paths: PathUse[], { uses }: ProfileReading, top: string, locator: Locator): void {
   for (const { role, value } of uses) {
     if (role !== Role.Revision || !value.includes(":")) continue;
     for (const path of pathsInRevision(value).slice(1)) {
       if (!/^\.\.?\//.test(path)) paths.push(reading(locator.place.paths.place(top, path), true));
     }
   }
+}
+
+/** Adds the paths that git reads from the top of each repository that it may find. Returns whether one is bare. */
+export function readRepositories(
+  paths: PathUse[],
+  git: ProfileReading,
+  { directories }: Unit,
+  locator: Locator,
+): boolean {
+  let isBare = false;
+  for (const directory of directories.known) {
+    const repository = repositoryAt(directory, locator);
+    if (repository && repository.top !== directory) addPathsFromTop(paths, git, repository.top, locator);
+    if (repository?.isBare) isBare = true;
+  }
+  return isBare;
+}
+
+/** The unit as it runs after `git -C folder`. */
+export function movedTo(folder: string, unit: Unit, { place }: Locator): Unit {
+  const known = unit.directories.known.map((directory) => place.paths.place(directory, folder));
+  return { ...unit, directories: { ...unit.directories, known } };
 }

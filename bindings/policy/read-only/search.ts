@@ -1,14 +1,11 @@
 // The `search` group.
 import { option, Role, Syntax } from "../../kernel/profile-table.ts";
-import { DIGITS, matching, type Profile, profile, Trait } from "./profile.ts";
+import { matching, type Profile, profile, Trait } from "./profile.ts";
 
 const { unsafe, flag, text, attached, value, file, first } = option;
 
 const PATTERN_OPTIONS = [first("-e --regexp", Role.Text), first("-f --file", Role.Path)];
-const CONTEXT_OPTIONS = [
-  text("-A -B -C --after-context --before-context", Trait.Context),
-  flag("-n --line-number", Trait.Numbered),
-];
+const CONTEXT_OPTIONS = [text("-A -B -C --after-context --before-context"), flag("-n --line-number")];
 const NEWER = [..."aBcm"].flatMap((own) => [..."aBcm"].map((other) => `-newer${own}${other}`));
 
 export const SEARCH: readonly Profile[] = [
@@ -33,9 +30,7 @@ export const SEARCH: readonly Profile[] = [
       flag("-o --only-matching --vimgrep --column -b --byte-offset -H --with-filename", Trait.Cuts),
       text("-E --encoding", Trait.Cuts),
       ...CONTEXT_OPTIONS,
-      text("--context", Trait.Context),
-      flag("--passthru --passthrough", Trait.Context),
-      flag("-N --no-line-number", Trait.Unnumbered),
+      text("--context"),
       flag(`-a -i -s -u -v -w -x -F -P -S -U --fixed-strings --ignore --no-ignore --hidden --text --no-heading --multiline
         --pcre2 --stats --trim`),
       text(`-d -j -m -M -t -T --context-separator --color --colors
@@ -58,9 +53,7 @@ export const SEARCH: readonly Profile[] = [
       flag("-o --only-matching -b --byte-offset -H --with-filename -T --initial-tab", Trait.Cuts),
       flag("--binary"),
       ...CONTEXT_OPTIONS,
-      flag(DIGITS, Trait.Context),
-      attached("--context", Trait.Context),
-      attached("--color --colour"),
+      attached("--context --color --colour"),
       text(`-D -m --max-count --binary-files --devices --exclude --exclude-dir
         --include-dir --group-separator --label`),
     ],

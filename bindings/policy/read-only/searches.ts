@@ -12,9 +12,11 @@ export type Content = "lines" | "diff";
 
 const LONGEST_PIPELINE = 16;
 const MOST_SAMPLES = 64;
+const PATHSPEC = /^:|[*?[\\]/;
 
 function traitsOf({ profile, traits }: ProfileReading): number {
-  return profile.traits | traits;
+  const all = profile.traits | traits;
+  return all & Trait.Restores ? all & ~(Trait.NoContent | Trait.Summary) : all;
 }
 
 function isFileEverywhere(path: string, { directories }: Unit, locator: Locator): boolean {
@@ -26,15 +28,13 @@ function isFileEverywhere(path: string, { directories }: Unit, locator: Locator)
 
 /** Whether it reads only files that it names, which are judged one by one. */
 function namesEveryFile(unit: Unit, reading: ProfileReading, locator: Locator): boolean {
-  const { expanded } = unit;
   const isGit = (reading.profile.traits & Trait.Git) !== 0;
-  const dashes = isGit ? expanded.findIndex(({ text }) => text === "--") : -1;
-  const operands = reading.uses.filter(({ role, index, value }) => {
-    const before = expanded[index - 1]?.text ?? "";
-    const isOptionValue =
-      value !== expanded[index]?.text || /^-\w*[fOL]$|^--(?:file|exclude-from|ignore-file)$/.test(before);
-    return (role === Role.Path || role === Role.Revision) && index > dashes && !isOptionValue;
-  });
+  const dashes = isGit ? reading.args.findIndex(({ text }) => text === "--") : -1;
+  const operands = reading.uses.filter(
+    ({ role, index, isOperand }) => isOperand && index > dashes && (role === Role.Path || role === Role.Revision),
+  );
+  // git matches a pathspec's wildcards itself.
+  if (traitsOf(reading) & Trait.Widens || (isGit && operands.some(({ value }) => PATHSPEC.test(value)))) return false;
   if (operands.length === 0) return (reading.profile.traits & Trait.PrefersPipe) !== 0 && unit.readsPipe;
   const isBlob = (value: string): boolean => reading.profile.argv[1] === "show" && dashes < 0 && /^[^:{]+:/.test(value);
   return operands.every(({ value }) => isBlob(value) || isFileEverywhere(value, unit, locator));
