@@ -1,5 +1,5 @@
 // Questions about commands, paths and patterns that come up after a decision, answered by the same kernel.
-import { GlobSet } from "../kernel/glob-set.ts";
+import { Fold, GlobSet } from "../kernel/glob-set.ts";
 import { HOLE, type Kernel } from "../kernel/kernel.ts";
 import { Splitter } from "../kernel/splitter.ts";
 import type { Arg } from "../shell/arguments.ts";
@@ -8,6 +8,7 @@ import type { Unit } from "../shell/unit.ts";
 import type { Line } from "../shell/walker.ts";
 import type { CommandParts } from "./command-judge.ts";
 import { type Vote, vote } from "./decision.ts";
+import { chainIn } from "./rules/chain-rules.ts";
 import { isBare, variantsOf } from "./rules/command-rules.ts";
 import { undisguised } from "./spellings.ts";
 
@@ -69,11 +70,25 @@ export class Inspector {
     return this.#matches(pattern, opened, true);
   }
 
+  /** Whether a pattern holds a shell operator, and so is matched against whole calls. */
+  isChain(pattern: string): boolean {
+    return chainIn(this.#kernel, pattern) !== undefined;
+  }
+
+  /** Lends an empty set of patterns. No call may be decided meanwhile. */
+  withGlobSet<Result>(fold: Fold, use: (set: GlobSet) => Result): Result {
+    const set = new GlobSet(this.#kernel, fold);
+    try {
+      return use(set);
+    } finally {
+      set.release();
+    }
+  }
+
   #matches(pattern: string, texts: readonly string[], fillsHoles: boolean): boolean {
-    const set = new GlobSet(this.#kernel);
-    for (const variant of variantsOf(pattern, this.place.home)) set.add(variant, 0, 0);
-    const matches = texts.some((text) => set.match(text, fillsHoles).best(0) === 0);
-    set.release();
-    return matches;
+    return this.withGlobSet(Fold.None, (set) => {
+      for (const variant of variantsOf(pattern, this.place.home)) set.add(variant, 0, 0);
+      return texts.some((text) => set.match(text, fillsHoles).best(0) === 0);
+    });
   }
 }

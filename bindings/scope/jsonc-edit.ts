@@ -1,5 +1,8 @@
 // Edits JSONC in place. jsonc-parser's own insertion would move a comment away from the line that it is about.
-import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
+
+/** The text is not one that can be edited without losing something. */
+export class EditError extends Error {}
 
 function splice(text: string, offset: number, length: number, content: string): string {
   return text.slice(0, offset) + content + text.slice(offset + length);
@@ -27,29 +30,31 @@ function restOfLine(text: string, offset: number): { end: number; hasComma: bool
   }
 }
 
+function isCommaNext(text: string, offset: number): boolean {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(offset);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ",";
+}
+
 /** Adds a property after the one at `index`, or first if that is -1. */
 export function insertProperty(text: string, object: Node, index: number, key: string, value: unknown): string {
   const properties = object.children ?? [];
   const previous = properties[index];
+  const start = previous ? endOf(previous) : object.offset + 1;
+  const { end, hasComma, endsLine } = restOfLine(text, start);
+  // A comma that stands on a later line will follow the new property.
+  const needsComma = hasComma || (index < properties.length - 1 && !isCommaNext(text, end));
+  const member = (json: string): string => `${JSON.stringify(key)}: ${json}${needsComma ? "," : ""}`;
+
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = indentAt(text, object.offset);
-  const start = previous ? endOf(previous) : object.offset + 1;
-  const { end, hasComma, endsLine } = restOfLine(text, start);
-  const isLast = index === properties.length - 1;
-  const comma = isLast && !hasComma ? "" : ",";
-
-  const indent = properties[0] ? indentAt(text, (previous ?? properties[0]).offset) : outer + step;
-  const spread = JSON.stringify(value, null, step).replaceAll("\n", newline + indent);
-  let added = `${newline}${indent}${JSON.stringify(key)}: ${spread}${comma}`;
-  if (!endsLine)
-    added =
-      properties.length === 0 ? added + newline + outer : ` ${JSON.stringify(key)}: ${JSON.stringify(value)}${comma}`;
-  const inserted = splice(text, end, 0, added);
-  if (!previous || hasComma) return inserted;
-  // A comma that was written on a later line now follows the new property.
-  const isCommaLater = /^\s*,/.test(text.slice(end));
-  return splice(isCommaLater ? splice(text, end, 0, added.replace(/,$/, "")) : inserted, start, 0, ",");
+  const neighbour = previous ?? properties[0];
+  const lineStart = newline + (neighbour ? indentAt(text, neighbour.offset) : outer + step);
+  const ownLine = lineStart + member(JSON.stringify(value, null, step).replaceAll("\n", lineStart));
+  const added = endsLine ? ownLine : neighbour ? ` ${member(JSON.stringify(value))}` : ownLine + newline + outer;
+  return splice(splice(text, end, 0, added), start, 0, previous && !hasComma ? "," : "");
 }
 
 export function replaceValue(text: string, node: Node, content: string): string {
@@ -58,17 +63,34 @@ export function replaceValue(text: string, node: Node, content: string): string 
 
 /** The text, with an object in it if it held only comments, and its root. */
 export function openObject(given: string): { text: string; root: Node } {
-  const text = parseTree(given) ? given : `${given.replace(/[^\n]$/, "$&\n")}{}\n`;
-  return { text, root: parseTree(text) as Node };
+  const errors: ParseError[] = [];
+  // A space in place of a byte order mark keeps the offsets right.
+  const root = parseTree(given.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors.length > 0) throw new EditError("The file has a syntax error, and was left as it is.");
+  if (!root) return openObject(`${given.replace(/[^\n\ufeff]$/, "$&\n")}{}\n`);
+  if (root.type !== "object") throw new EditError("The file does not hold an object, and was left as it is.");
+  return { text: given, root };
+}
+
+/** Of repeated keys the last one counts, as it does when the file is read. */
+export function nodeAt(root: Node, path: readonly string[]): Node | undefined {
+  return path.reduce<Node | undefined>(
+    (node, key) =>
+      node?.type === "object"
+        ? node.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1]
+        : undefined,
+    root,
+  );
 }
 
 /** Sets the value at a path, adding the objects on the way that are missing. */
 export function setValue(given: string, path: readonly string[], value: unknown): string {
   const { text, root } = openObject(given);
-  const node = findNodeAtLocation(root, [...path]);
+  const node = nodeAt(root, path);
   if (node) return replaceValue(text, node, JSON.stringify(value));
-  const key = path.at(-1) as string;
-  const parent = findNodeAtLocation(root, path.slice(0, -1));
-  if (!parent) return setValue(text, path.slice(0, -1), { [key]: value });
+  const [way, key] = [path.slice(0, -1), path.at(-1) as string];
+  const parent = nodeAt(root, way);
+  if (!parent) return setValue(text, way, { [key]: value });
+  if (parent.type !== "object") throw new EditError(`${way.join(".")} is not an object, and was left as it is.`);
   return insertProperty(text, parent, (parent.children?.length ?? 0) - 1, key, value);
 }

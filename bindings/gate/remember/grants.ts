@@ -1,7 +1,7 @@
 // Approvals that a person gave for the rest of a prompt.
-import type { Basis } from "../../policy/decision.ts";
+import type { Vote } from "../../policy/decision.ts";
 import type { Inspector } from "../../policy/inspector.ts";
-import { covers, type Pattern } from "./patterns.ts";
+import { covers, type Pattern, specificRuleIn } from "./patterns.ts";
 import type { Target } from "./targets.ts";
 
 export interface Grant extends Pattern {
@@ -10,8 +10,9 @@ export interface Grant extends Pattern {
   readonly overruled: readonly string[];
 }
 
-function ruleIn(basis: Basis): string[] {
-  return basis.kind === "rule" && basis.rule.pattern !== "*" ? [`${basis.rule.layer} ${basis.rule.pattern}`] : [];
+function ruleIn(vote: Vote): string[] {
+  const rule = specificRuleIn(vote);
+  return rule ? [`${rule.layer} ${rule.surface} ${rule.pattern}`] : [];
 }
 
 export class Grants {
@@ -22,7 +23,7 @@ export class Grants {
   }
 
   add(tool: string, patterns: readonly Pattern[], targets: readonly Target[]): void {
-    const overruled = targets.flatMap(({ vote }) => ruleIn(vote.basis));
+    const overruled = targets.flatMap(({ vote }) => ruleIn(vote));
     this.#grants.push(...patterns.map((pattern) => ({ ...pattern, tool, overruled })));
   }
 
@@ -33,7 +34,7 @@ export class Grants {
   /** The targets that no grant covers. */
   remaining(targets: readonly Target[], inspector: Inspector): Target[] {
     const lifts = (grant: Grant, target: Target): boolean =>
-      ruleIn(target.vote.basis).every((rule) => grant.overruled.includes(rule)) && covers(grant, target, inspector);
+      ruleIn(target.vote).every((rule) => grant.overruled.includes(rule)) && covers(grant, target, inspector);
     return targets.filter((target) => !this.#grants.some((grant) => lifts(grant, target)));
   }
 }

@@ -1,9 +1,13 @@
 // The patterns that would spare the user the same question again.
+import type { Rule } from "../../policy/config/layer.ts";
+import type { Vote } from "../../policy/decision.ts";
 import type { Inspector } from "../../policy/inspector.ts";
+import { isBare } from "../../policy/rules/command-rules.ts";
 import { expandHome } from "../../policy/rules/path-rules.ts";
 import { Locator } from "../../shell/disk.ts";
 import type { Unit } from "../../shell/unit.ts";
-import { fixedWords, isBlanket, runsItsInput } from "./programs.ts";
+import { blanketOfCommands, blanketOfPaths, WILDCARD } from "./blanket.ts";
+import { routinePattern } from "./routine.ts";
 import type { Target } from "./targets.ts";
 
 export interface Pattern {
@@ -13,44 +17,62 @@ export interface Pattern {
   readonly text: string;
 }
 
-const WILDCARD = /[*?]/;
-
-function isDynamic({ args, inner }: Unit): boolean {
-  return args.some((arg) => arg.isDynamic) || inner.some(isDynamic);
+/** The rule that spoke of this very command or path, as a bare `*` does not. */
+export function specificRuleIn({ basis }: Vote): Rule | undefined {
+  return basis.kind === "rule" && !isBare(basis.rule) ? basis.rule : undefined;
 }
 
-function commandPattern({ text, unit, vote }: Target): string | undefined {
-  const words = unit?.args.map(({ plain }) => plain) ?? [];
-  if (runsItsInput(words)) return undefined;
-  // A rule would lift whatever cancelled the exemption, so it must not reach further than this command.
-  const mayOpen = unit && !vote.unresolved && !vote.readOnlyCancel && unit.steering.length === 0;
-  const fixed = mayOpen ? fixedWords(words) : undefined;
-  const start = words.slice(0, fixed).join(" ");
-  if (fixed !== undefined && !WILDCARD.test(start)) return `${start} *`;
-  // The same words would mean something else next time, or more than they do now.
-  return WILDCARD.test(text) || (unit && isDynamic(unit)) ? undefined : text;
+function isDynamic({ args, steering, inner }: Unit): boolean {
+  return [...args, ...steering].some((arg) => arg.isDynamic) || inner.some(isDynamic);
 }
 
-function pathPattern({ text, kind, surface }: Target, locator: Locator): string | undefined {
+/** A rule does not see a command's input, which may be a script, a query or a patch. To `tee` it is only text. */
+function obeysInput({ text, args, readsPipe, redirects }: Unit): boolean {
+  const isFed = readsPipe || text.includes("<<") || redirects.some(({ reads }) => reads);
+  return isFed && args[0]?.text !== "tee";
+}
+
+/** The pattern of a command that is everyday work, and that nothing but the lack of a rule held up. */
+export function routinePatternOf({ unit, vote }: Target): string | undefined {
+  // A rule would also lift whatever cancelled the exemption.
+  if (!unit || vote.unresolved || vote.readOnlyCancel || unit.steering.length > 0) return undefined;
+  const pattern = routinePattern(unit.args.map(({ plain }) => plain));
+  const fixed = pattern?.endsWith(" *") ? unit.args.slice(0, pattern.split(" ").length - 1) : unit.args;
+  return fixed.some(({ isDynamic }) => isDynamic) ? undefined : pattern;
+}
+
+/** Undefined if the same words could mean something else next time, or more than they do now. */
+function exactCommand({ text, unit }: Target): string | undefined {
+  const mayVary = unit ? isDynamic(unit) || obeysInput(unit) : text.includes("$");
+  return mayVary || WILDCARD.test(text) || blanketOfCommands(text) ? undefined : text;
+}
+
+/** The home directory, what is above it, its hidden folders, and the folders at the top of a disk. */
+export function isWideFolder(folder: string, locator: Locator): boolean {
+  const { paths } = locator.place;
+  const home = locator.locate(locator.place.home).real;
+  const parent = paths.parent(folder);
+  return (
+    paths.contains(folder, home) || parent === paths.root(folder) || (parent === home && /\/\.[^/]*$/.test(folder))
+  );
+}
+
+/** The folder that a path is in, unless all that is in there would be too much to allow. */
+export function folderOf({ text, kind, surface }: Target, locator: Locator): string | undefined {
   const { paths } = locator.place;
   const folder = kind === "directory" ? text : paths.parent(text);
-  const isWide = isWideFolder(folder, locator) || surface.startsWith("path_") || folder === locator.realCwd;
-  const pattern = isWide ? text : paths.join(folder, "*");
-  if (WILDCARD.test(text)) return undefined;
-  return pattern.startsWith(`${locator.realCwd}/`)
-    ? pattern.slice(locator.realCwd.length + 1).replace(/^[~$]/, "./$&")
-    : pattern;
+  const isWide = isWideFolder(folder, locator) || paths.contains(folder, locator.realCwd);
+  return isWide || surface.startsWith("path_") ? undefined : folder;
 }
 
-/** The home directory, what is above it, and the folders at the top of a disk. */
-function isWideFolder(folder: string, locator: Locator): boolean {
-  const { paths, home } = locator.place;
-  return paths.contains(folder, locator.locate(home).real) || paths.parent(folder) === paths.root(folder);
+/** An absolute path pattern as a project's config holds it. */
+export function relative(pattern: string, { realCwd }: Locator): string {
+  return pattern.startsWith(`${realCwd}/`) ? pattern.slice(realCwd.length + 1).replace(/^[~$*?]/, "./$&") : pattern;
 }
 
 /** The pattern as it is matched, and as the user's own config must hold it to mean this workspace. */
 export function absolute({ kind, text }: Pattern, { place }: Inspector): string {
-  if (kind === "command" || kind === "tool" || text.startsWith("*")) return text;
+  if (kind === "command" || kind === "tool" || /^[*?]/.test(text)) return text;
   return place.paths.resolve(new Locator(place).realCwd, expandHome(text, place.home));
 }
 
@@ -60,18 +82,39 @@ export function covers(pattern: Pattern, { surface, text, kind, vote }: Target, 
   return inspector.covers(spelling, text) || (kind === "directory" && inspector.covers(spelling, `${text}/`));
 }
 
+function patternFor(target: Target, inspector: Inspector, locator: Locator): string | undefined {
+  const { surface, kind, text, vote } = target;
+  if (kind === "tool") return "*";
+  const rule = specificRuleIn(vote);
+  // An exception to a rule must not be wider than the rule.
+  const ifNarrower = (pattern: string | undefined): string | undefined =>
+    pattern && (!rule || inspector.covers(absolute({ surface, kind, text: rule.pattern }, inspector), pattern))
+      ? pattern
+      : undefined;
+  if (kind === "command") return ifNarrower(routinePatternOf(target)) ?? exactCommand(target);
+  if (WILDCARD.test(text)) return undefined;
+  const folder = folderOf(target, locator);
+  return relative(ifNarrower(folder && `${folder}/*`) ?? text, locator);
+}
+
 /** One narrow pattern for each target, less those that another covers. Empty if some target can have none. */
 export function propose(targets: readonly Target[], inspector: Inspector): Pattern[] {
   const locator = new Locator(inspector.place);
   const patterns: Pattern[] = [];
   for (const target of targets) {
     if (patterns.some((pattern) => covers(pattern, target, inspector))) continue;
-    const { surface, kind } = target;
-    const text = kind === "tool" ? "*" : kind === "command" ? commandPattern(target) : pathPattern(target, locator);
+    const text = patternFor(target, inspector, locator);
     if (text === undefined) return [];
-    patterns.push({ surface, kind, text });
+    patterns.push({ surface: target.surface, kind: target.kind, text });
   }
   return patterns;
+}
+
+function blanketOf({ surface, kind, text }: Pattern, { place }: Inspector): string | undefined {
+  if (kind === "tool") return undefined;
+  if (kind === "command") return blanketOfCommands(text);
+  if (/^[*?/]+$/.test(text)) return "it matches every path";
+  return surface.startsWith("external") ? blanketOfPaths(text, place) : undefined;
 }
 
 /** Why patterns, which the user may have edited, cannot be remembered. */
@@ -80,19 +123,10 @@ export function problemWith(
   targets: readonly Target[],
   inspector: Inspector,
 ): string | undefined {
-  const locator = new Locator(inspector.place);
-  const blanket = patterns.find((pattern) => {
-    if (pattern.kind === "command" || pattern.kind === "tool")
-      return pattern.kind === "command" && isBlanket(pattern.text);
-    const fixed = absolute(pattern, inspector).replace(/[^/]*[*?].*/s, "");
-    const isOpen = WILDCARD.test(pattern.text) && pattern.surface.startsWith("external");
-    return (
-      /^\*+$/.test(pattern.text) ||
-      (isOpen &&
-        inspector.place.paths.contains(fixed.replace(/(.)\/$/, "$1") || "/", locator.locate(inspector.place.home).real))
-    );
-  });
-  if (blanket) return `"${blanket.text}" would allow almost anything. Make it narrower.`;
+  for (const pattern of patterns) {
+    const cause = blanketOf(pattern, inspector);
+    if (cause) return `"${pattern.text}" would allow almost anything: ${cause}. Make it narrower.`;
+  }
   const missed = targets.find((target) => !patterns.some((pattern) => covers(pattern, target, inspector)));
   return missed && `That does not cover ${missed.text}.`;
 }

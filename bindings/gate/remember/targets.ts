@@ -16,7 +16,13 @@ export interface Target {
   readonly unit?: Unit;
 }
 
-function targetOf(vote: Vote, { tool }: Call, units: readonly Unit[], locator: Locator): Target | undefined {
+/** Units that are written alike can differ in what their variables hold, so each vote takes the next one. */
+function takeUnit(units: Unit[], { subject }: Vote): Unit | undefined {
+  const index = units.findIndex(({ text }) => text === subject);
+  return index < 0 ? undefined : units.splice(index, 1)[0];
+}
+
+function targetOf(vote: Vote, { tool }: Call, units: Unit[], locator: Locator): Target | undefined {
   const { object, subject, direction } = vote;
   const onPath = (surface: string, path: string): Target => {
     const { real, kind } = locator.locate(path);
@@ -24,7 +30,7 @@ function targetOf(vote: Vote, { tool }: Call, units: readonly Unit[], locator: L
   };
   if (object === "command") {
     if (tool === "powershell") return { surface: tool, kind: "command", text: subject, vote };
-    const unit = units.find(({ text }) => text === subject);
+    const unit = takeUnit(units, vote);
     return unit?.args.length ? { surface: "bash", kind: "command", text: plainSpelling(unit), vote, unit } : undefined;
   }
   if (object === "pipeline" || vote.unresolved) return undefined;
@@ -34,11 +40,20 @@ function targetOf(vote: Vote, { tool }: Call, units: readonly Unit[], locator: L
   return isFileTool ? onPath(tool, subject.slice(tool.length + 1)) : { surface: tool, kind: "tool", text: tool, vote };
 }
 
+/** One for each vote that objects: undefined for a part that no rule can name. */
+export function objectingParts(call: Call, { votes }: Decision, inspector: Inspector): (Target | undefined)[] {
+  const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
+  const locator = new Locator(inspector.place);
+  return votes.flatMap((vote) => {
+    if (objects(vote)) return [targetOf(vote, call, units, locator)];
+    if (vote.object === "command") takeUnit(units, vote);
+    return [];
+  });
+}
+
 /** Undefined if some part can only be approved once. */
 export function targetsOf(call: Call, decision: Decision, inspector: Inspector): Target[] | undefined {
   if (needsPerson(decision) || decision.votes.some(({ action }) => action === "deny")) return undefined;
-  const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
-  const locator = new Locator(inspector.place);
-  const targets = decision.votes.filter(objects).map((vote) => targetOf(vote, call, units, locator));
+  const targets = objectingParts(call, decision, inspector);
   return targets.every((target) => target !== undefined) ? targets : undefined;
 }

@@ -39,7 +39,7 @@ const WITHOUT_CLUSTERS = new Set([
   "xcodebuild",
 ]);
 
-export function isBare({ pattern }: Rule): boolean {
+export function isBare({ pattern }: Pick<Rule, "pattern">): boolean {
   return pattern === "*" || pattern === "**";
 }
 
