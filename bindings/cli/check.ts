@@ -3,14 +3,7 @@ import { once } from "node:events";
 import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../policy/config/schema.ts";
 import type { Call, Decision } from "../policy/decision.ts";
-import {
-  describeAdjustment,
-  describeCause,
-  describeDiagnostic,
-  describeSubject,
-  explain,
-  readOnlyCancelOf,
-} from "../policy/explain.ts";
+import { describeDecision, describeDiagnostic, explain, readOnlyCancelOf } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Scope } from "../scope/locations.ts";
 import { Exit, UsageError } from "./exit.ts";
@@ -76,15 +69,6 @@ function toJson(decision: Decision): string {
   });
 }
 
-function toText(decision: Decision): string {
-  const rows = decision.votes.map((vote) => {
-    const indent = vote.direction ? "    " : "  ";
-    return `${indent}${(vote.action ?? "-").padEnd(6)}  ${describeSubject(vote)}\n${indent}        ${describeCause(vote)}`;
-  });
-  const footer = rows.length === 0 ? explain(decision) : describeAdjustment(decision);
-  return [decision.action, ...rows, ...(footer ? [`  ${footer}`] : [])].join("\n");
-}
-
 export async function check(
   scope: Scope,
   operands: readonly string[],
@@ -92,7 +76,7 @@ export async function check(
 ): Promise<Exit> {
   const call = callFrom(options.tool ?? "bash", operands);
   const decision = requireValid(await (await openPolicy(scope)).decide(call));
-  process.stdout.write(`${options.json ? toJson(decision) : toText(decision)}\n`);
+  process.stdout.write(`${options.json ? toJson(decision) : describeDecision(decision)}\n`);
   return decision.action === "allow" ? Exit.Success : Exit.Negative;
 }
 

@@ -32,7 +32,7 @@ type Background = Question["background"];
 const ALLOWED: Ruling = { allowed: true, source: "policy" };
 const DENIED: Ruling = { allowed: false, source: "policy" };
 const GRANTED: Ruling = { allowed: true, source: "session-grant" };
-const NO_MODEL = "no reviewer.model is set; /perm setup chooses one";
+export const NO_MODEL = "no reviewer.model is set";
 
 /** All that rests on what the user has said so far. */
 export class Memory {
@@ -52,6 +52,8 @@ function modelFor({ origin }: Request, { reviewer, userBashPolicy }: Policy["set
 export class Gate {
   memory = new Memory();
   breaker = new Breaker();
+  /** How many reviews are under way. */
+  reviews = 0;
   /** Dialogs open one at a time, in order. */
   #lastDialog: Promise<unknown> = Promise.resolve();
 
@@ -142,11 +144,14 @@ export class Gate {
       if (key !== undefined) cache.set(key, verdict, settings.cache);
       return { allowed: verdict.decision === "allow", source: "reviewer", review: verdict };
     };
-    return review(job, host.models).then(reviewed, (error: Error) =>
-      host.signal?.aborted
-        ? { allowed: false, source: "reviewer", circumstance: "aborted" }
-        : this.#unavailable(request, decision, host, error.message),
-    );
+    this.reviews++;
+    return review(job, host.models)
+      .finally(() => this.reviews--)
+      .then(reviewed, (error: Error) =>
+        host.signal?.aborted
+          ? { allowed: false, source: "reviewer", circumstance: "aborted" }
+          : this.#unavailable(request, decision, host, error.message),
+      );
   }
 
   #unavailable(request: Request, decision: Decision, host: Host, problem: string): Eventually<Ruling> {

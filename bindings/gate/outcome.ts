@@ -12,7 +12,7 @@ export interface Request extends Call {
 }
 
 /** Why a call ended as it did, where the source alone does not say. */
-export type Circumstance = "no-ui" | "unavailable" | "aborted" | "failed";
+export type Circumstance = "no-ui" | "unavailable" | "aborted" | "failed" | "withheld";
 
 export interface Ruling {
   readonly allowed: boolean;
@@ -85,6 +85,7 @@ export function describeRuling({ allowed, source, circumstance, review, problem,
   const because = problem === undefined ? "" : ` (${visible(problem)})`;
   if (circumstance === "aborted") return "aborted before it was decided";
   if (circumstance === "failed") return `blocked because the gate failed${because}`;
+  if (circumstance === "withheld") return `run, but its result was withheld${because}`;
   if (circumstance === "no-ui") return `${result} by onAskWithoutUI${because}`;
   if (circumstance === "unavailable") return `${result} by onReviewUnavailable, not by a review${because}`;
   if (source === "human")

@@ -1,1 +1,75 @@
-export {};
+// Connects the gate to Pi's events.
+import { Breaker } from "../gate/breaker.ts";
+import { Batch } from "./batch.ts";
+import { Calls } from "./calls.ts";
+import { trackProvenance } from "./conversation.ts";
+import { modelsIn } from "./models.ts";
+import { registerPerm } from "./perm/command.ts";
+import { Results } from "./results.ts";
+import { type Context, type Runtime, tell, textIn } from "./runtime.ts";
+import { Session } from "./session.ts";
+
+export type Hooks = Pick<Calls, "toolCall" | "userBash">;
+
+function followSession(session: Session): void {
+  const { pi } = session.runtime;
+  pi.on("session_start", async (_, context) => {
+    const policy = await session.refresh(context);
+    if (!policy) tell(context, `Wicket failed to load, and blocks every call: ${session.policy.failure}`, "error");
+    else if (session.isOn && policy.settings.userBashPolicy.enabled) session.neighbours.claimUserBash();
+  });
+  pi.on("before_agent_start", async (_, context) => {
+    await session.refresh(context);
+  });
+  pi.on("session_shutdown", () => {
+    session.gate.forget();
+    session.log.close();
+  });
+}
+
+/** Approvals and the breaker's count rest on what the user has said so far. */
+function followPrompts(session: Session): void {
+  const { gate, runtime } = session;
+  const forget = (context: Context) => {
+    gate.forget();
+    session.showStatus(context);
+  };
+  runtime.pi.on("input", ({ source }, context) => void (source !== "extension" && forget(context)));
+  runtime.pi.on("message_start", ({ message }, context) => void (message.role === "user" && forget(context)));
+  runtime.pi.on("session_tree", (_, context) => forget(context));
+  // An abort inside `tool_call` would replace the reason for the block, and cancel calls that were allowed.
+  runtime.pi.on("turn_end", (_, context) => {
+    if (!gate.breaker.isTripped || context.signal?.aborted) return;
+    tell(context, "Wicket ended this run, because too many calls were blocked. /perm log lists them.", "warning");
+    context.abort();
+  });
+  runtime.pi.on("agent_settled", () => {
+    gate.breaker = new Breaker();
+  });
+}
+
+function followResults(session: Session, batch: Batch): void {
+  const { runtime, gate, policy } = session;
+  const results = new Results(session, batch);
+  runtime.pi.on("turn_start", () => batch.end());
+  runtime.pi.on("tool_result", async (event, context) => {
+    const result = await results.check(event, context);
+    const settings = policy.current?.settings;
+    if (session.isOn && settings?.classifier.enabled) {
+      const models = modelsIn(runtime, context, policy.isSubagent);
+      void gate.memory.classifier.score(models, settings, textIn(result?.content ?? event.content));
+    }
+    return result;
+  });
+}
+
+export function start(runtime: Runtime): Hooks {
+  const session = new Session(runtime);
+  const batch = new Batch();
+  followSession(session);
+  followPrompts(session);
+  followResults(session, batch);
+  trackProvenance(runtime);
+  registerPerm(session);
+  return new Calls(session, batch);
+}

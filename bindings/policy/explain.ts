@@ -85,6 +85,16 @@ export function explain(decision: Decision): string {
   return decision.adjustment ? `${cause}. ${describeAdjustment(decision)}` : cause;
 }
 
+/** The action, and then each vote with its cause. */
+export function describeDecision(decision: Decision): string {
+  const rows = decision.votes.map((vote) => {
+    const indent = vote.direction ? "    " : "  ";
+    return `${indent}${(vote.action ?? "-").padEnd(6)}  ${describeSubject(vote)}\n${indent}        ${describeCause(vote)}`;
+  });
+  const footer = rows.length === 0 ? explain(decision) : describeAdjustment(decision);
+  return [decision.action, ...rows, ...(footer ? [`  ${footer}`] : [])].join("\n");
+}
+
 export function readOnlyCancelOf({ votes }: Decision): string | undefined {
   return votes.find(({ readOnlyCancel }) => readOnlyCancel)?.readOnlyCancel?.replaceAll(HOLE, "…");
 }

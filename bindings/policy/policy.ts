@@ -75,6 +75,8 @@ export class Policy {
   readonly userSettings: MergedSettings;
   readonly rules: readonly Rule[];
   readonly diagnostics: readonly Diagnostic[];
+  /** A config has errors, so a person decides what no rule does. */
+  readonly isBroken: boolean;
   readonly #engine: Engine;
   readonly #judge: Judge;
   /** Judges by the user's layer alone. Present only if there is a project layer. */
@@ -91,6 +93,7 @@ export class Policy {
     const user = settingsOf(global, broken);
     this.settings = project ? mergeSettings(global, project, broken) : user;
     this.userSettings = user;
+    this.isBroken = broken;
     this.#isOn = this.settings.enabled || environment.forceOn === true;
     this.rules = layers.flatMap((layer) => layer.rules);
     this.diagnostics = layers.flatMap(({ source }) =>

@@ -29,6 +29,10 @@ export function globalConfigPath(agentDir: string): string {
   return join(agentDir, GATE_FOLDER, "config.json");
 }
 
+export function consentPath(agentDir: string): string {
+  return join(agentDir, GATE_FOLDER, "trusted-projects.json");
+}
+
 export function logFolder(agentDir: string): string {
   return join(agentDir, GATE_FOLDER, "logs");
 }

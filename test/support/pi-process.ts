@@ -88,6 +88,25 @@ export class PiProcess {
     if (response.data.disposition === "started") await this.settled();
   }
 
+  /** Runs a slash command, and returns what it told the user. */
+  async command(line: string) {
+    const before = this.notifications.length;
+    await this.prompt(line);
+    return this.notifications.slice(before).join("\n");
+  }
+
+  /** The latest text of Wicket's status line. */
+  get status(): string | undefined {
+    return this.events.findLast(({ method, statusKey }) => method === "setStatus" && statusKey === "wicket")
+      ?.statusText;
+  }
+
+  /** Ends Pi at once, as a crash would. */
+  async kill() {
+    this.#child.kill("SIGKILL");
+    await this.#closed;
+  }
+
   settled() {
     return this.next(({ type }) => type === "agent_settled");
   }
@@ -103,7 +122,10 @@ export class PiProcess {
 
   /** Answers the next dialog with text, the option that matches, or yes or no; `undefined` cancels it. */
   async answer(choice: string | RegExp | boolean | undefined) {
-    const dialog = await this.dialog();
+    return this.reply(await this.dialog(), choice);
+  }
+
+  reply(dialog: PiEvent, choice: string | RegExp | boolean | undefined) {
     const value = choice instanceof RegExp ? dialog.options.find((option: string) => choice.test(option)) : choice;
     if (choice !== undefined && value === undefined) throw new Error(`${choice} is not in: ${dialog.options}`);
     const fields =

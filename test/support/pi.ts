@@ -1,6 +1,15 @@
 // The real `pi` binary, offline, in a home and a workspace that last for one test.
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
@@ -12,8 +21,12 @@ export { bash, call, hang, httpError } from "./scripted-model.ts";
 
 export const REVIEWER_MODEL = "scripted/reviewer";
 
-const PI_PACKAGE = join(ROOT, "node_modules/@earendil-works/pi-coding-agent");
-const CONFIG = "extensions/pi-permission-guardian/config.json";
+/** A reviewer's answer. */
+export const verdict = (decision: string, riskLevel = "low", rationale = "Scripted reason.") =>
+  JSON.stringify({ decision, riskLevel, rationale });
+
+export const PI_CLI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+export const CONFIG = "extensions/pi-permission-guardian/config.json";
 
 /** Text as it is, or anything else as JSON. */
 type Content = string | object;
@@ -81,11 +94,25 @@ export async function createPi(options: PiOptions = {}) {
     PI_OFFLINE: "1",
     PI_SKIP_VERSION_CHECK: "1",
   };
-  const start = (...args: string[]) =>
-    new PiProcess(spawn(process.execPath, [join(PI_PACKAGE, "dist/bundle/cli.js"), ...args], { cwd, env }));
+  const start = (...args: string[]) => new PiProcess(spawn(process.execPath, [PI_CLI, ...args], { cwd, env }));
   const run = (...args: string[]) => start(...args).close();
+  const configFile = join(agentDir, CONFIG);
+  const logFolder = join(dirname(configFile), "logs");
+  const logText = () =>
+    readdirSync(logFolder)
+      .map((name) => readFileSync(join(logFolder, name), "utf8"))
+      .join("");
 
   return {
+    configFile,
+    logFolder,
+    logText,
+    /** The audit log's entries. */
+    audit: () =>
+      logText()
+        .trimEnd()
+        .split("\n")
+        .map((line) => JSON.parse(line)),
     home,
     cwd,
     agentDir,

@@ -31,9 +31,9 @@ function fileNameFor(date: Date): string {
 export class AuditLog {
   /** Why lines are being lost, while they are. */
   failure: string | undefined;
-  retentionDays = LONGEST_RETENTION;
   readonly folder: string;
   readonly #warn: (message: string) => void;
+  #retentionDays = Infinity;
   #hasWarned = false;
   #descriptor: number | undefined;
   #dayEndsAt = 0;
@@ -88,7 +88,7 @@ export class AuditLog {
 
   #open(today: Date): number {
     this.close();
-    if (this.#dayEndsAt !== 0 && today.getTime() >= this.#dayEndsAt) this.removeExpired();
+    if (this.#dayEndsAt !== 0 && today.getTime() >= this.#dayEndsAt) this.#removeExpired();
     this.#dayEndsAt = midnight(today, 1).getTime();
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     this.#descriptor = openSync(join(this.folder, fileNameFor(today)), APPEND, OWNER_ONLY);
@@ -96,8 +96,15 @@ export class AuditLog {
     return this.#descriptor;
   }
 
-  removeExpired(): void {
-    const oldest = fileNameFor(midnight(new Date(), 1 - Math.min(this.retentionDays, LONGEST_RETENTION)));
+  /** Removes older files now, and on each new day. */
+  keepFor(days: number): void {
+    if (days === this.#retentionDays) return;
+    this.#retentionDays = days;
+    this.#removeExpired();
+  }
+
+  #removeExpired(): void {
+    const oldest = fileNameFor(midnight(new Date(), 1 - Math.min(this.#retentionDays, LONGEST_RETENTION)));
     try {
       for (const name of readdirSync(this.folder))
         if (FILE_NAME.test(name) && name < oldest) rmSync(join(this.folder, name), { force: true });

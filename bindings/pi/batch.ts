@@ -1,0 +1,42 @@
+// The calls of one model reply. Pi has them all judged before any runs, so one can plant a link under another's path.
+import { type Outcome, objects } from "../gate/outcome.ts";
+import { FILE_TOOLS } from "../policy/config/schema.ts";
+import type { Vote } from "../policy/decision.ts";
+import type { Policy } from "../policy/policy.ts";
+
+function mayCreateLinks({ request, decision }: Outcome): boolean {
+  if (request.tool !== "bash") return !(FILE_TOOLS as readonly string[]).includes(request.tool);
+  return decision.votes.some(({ object, basis }) => object === "command" && basis.kind !== "profile");
+}
+
+export class Batch {
+  readonly #allowed = new WeakMap<object, Outcome>();
+  #linkMakers = 0;
+
+  end(): void {
+    this.#linkMakers = 0;
+  }
+
+  add(outcome: Outcome): void {
+    this.#allowed.set(outcome.request.input, outcome);
+    if (mayCreateLinks(outcome)) this.#linkMakers++;
+  }
+
+  addUnjudged(): void {
+    this.#linkMakers++;
+  }
+
+  outcomeOf(input: object): Outcome | undefined {
+    return this.#allowed.get(input);
+  }
+
+  /** An objection to one of the call's paths that was not there when the call was allowed. */
+  async newObjection(outcome: Outcome, policy: Policy): Promise<Vote | undefined> {
+    if (this.#linkMakers <= Number(mayCreateLinks(outcome))) return undefined;
+    const { action, votes } = await policy.decide(outcome.request);
+    const keyOf = (vote: Vote) =>
+      JSON.stringify([vote.object, vote.subject, vote.direction, vote.action, vote.basis.kind]);
+    const known = new Set(outcome.decision.votes.map(keyOf));
+    return action === "allow" ? undefined : votes.find((vote) => objects(vote) && !known.has(keyOf(vote)));
+  }
+}

@@ -1,0 +1,83 @@
+// The session's messages, each with who really wrote it. Pi gives the role "user" to much that no person typed.
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { Entry } from "../gate/review/transcript.ts";
+import { type Context, type Runtime, textIn } from "./runtime.ts";
+
+type Message = Extract<SessionEntry, { type: "message" }>["message"];
+
+/** Marks a user message that is not what a person typed, so that a resumed session knows too. */
+interface Provenance {
+  readonly timestamp: number;
+  /** What the person typed to bring it about, such as a template's name. */
+  readonly typed: string | null;
+}
+
+const PROVENANCE = "wicket.provenance.v1";
+/** Greedy, because a file can hold the closing tag. */
+const ATTACHED_FILES = /<file name=".*<\/file>/s;
+
+export function trackProvenance({ pi }: Runtime): void {
+  let pending: { text: string; isTyped: boolean }[] = [];
+  pi.on("input", ({ text, source }) => {
+    pending.push({ text, isTyped: source !== "extension" });
+  });
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "user") return;
+    const text = textIn(message.content);
+    const input = pending.find((candidate) => candidate.text === text) ?? pending[0];
+    pending = pending.filter((other) => other !== input);
+    if (input?.isTyped && input.text === text) return;
+    pi.appendEntry<Provenance>(PROVENANCE, { timestamp: message.timestamp, typed: input?.isTyped ? input.text : null });
+  });
+  pi.on("agent_settled", () => {
+    pending = [];
+  });
+}
+
+function typedEntries(text: string): Entry[] {
+  const attached = ATTACHED_FILES.exec(text)?.[0];
+  if (attached === undefined) return [{ from: "user", text }];
+  return [
+    { from: "attachment", text: attached },
+    { from: "user", text: text.replace(ATTACHED_FILES, "") },
+  ];
+}
+
+function entriesOf(message: Message, typedFor: (timestamp: number) => string | null | undefined): Entry[] {
+  switch (message.role) {
+    case "user": {
+      const text = textIn(message.content);
+      const typed = typedFor(message.timestamp);
+      if (typed === null) return [{ from: "agent-task", text }];
+      return typed === undefined ? typedEntries(text) : [...typedEntries(typed), { from: "attachment", text }];
+    }
+    case "assistant":
+      return message.content.flatMap((part): Entry[] => {
+        if (part.type === "toolCall")
+          return [{ from: "tool-call", text: `${part.name} ${JSON.stringify(part.arguments)}` }];
+        return part.type === "text" ? [{ from: "agent", text: part.text }] : [];
+      });
+    case "toolResult":
+      return [{ from: "tool-output", text: textIn(message.content) }];
+    case "bashExecution":
+      return message.excludeFromContext
+        ? []
+        : [{ from: "tool-output", text: `$ ${message.command}\n${message.output}` }];
+    default:
+      return [];
+  }
+}
+
+export function conversationIn({ sessionManager }: Context, isSubagent: boolean): Entry[] {
+  const branch = sessionManager.getBranch();
+  const marks = branch.flatMap((entry) =>
+    entry.type === "custom" && entry.customType === PROVENANCE ? (entry.data as Provenance) : [],
+  );
+  const typed = new Map(marks.map(({ timestamp, typed }) => [timestamp, typed]));
+  return branch.flatMap((entry): Entry[] => {
+    if (entry.type === "custom_message") return [{ from: "agent-task", text: textIn(entry.content) }];
+    return entry.type === "message"
+      ? entriesOf(entry.message, (timestamp) => (isSubagent ? null : typed.get(timestamp)))
+      : [];
+  });
+}

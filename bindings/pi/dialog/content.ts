@@ -1,0 +1,147 @@
+// What the approval dialog says, as plain data. Every text here is safe to print.
+import { resolve } from "node:path";
+import type { Choice, Question } from "../../gate/approval.ts";
+import { NO_MODEL } from "../../gate/gate.ts";
+import { objects } from "../../gate/outcome.ts";
+import { SHELL_TOOLS } from "../../policy/config/schema.ts";
+import type { Vote } from "../../policy/decision.ts";
+import { brief, describeAdjustment, describeCause, describeSubject, visible } from "../../policy/explain.ts";
+import { readText } from "../../scope/files.ts";
+import type { Runtime } from "../runtime.ts";
+
+export type Tone = "plain" | "marked" | "added" | "removed" | "faint";
+export type Line = readonly { readonly text: string; readonly tone: Tone }[];
+
+export interface Content {
+  readonly title: string;
+  readonly body: readonly Line[];
+  /** Why the person is asked, most weighty first. */
+  readonly reasons: readonly string[];
+  readonly patterns: string | undefined;
+  readonly complaint: string | undefined;
+}
+
+export const LABELS: Readonly<Record<Choice, string>> = {
+  once: "Allow once",
+  session: "Allow until my next message",
+  project: "Always in this project",
+  global: "Always everywhere",
+  edit: "Edit the pattern",
+  deny: "Deny",
+  note: "Deny with a note",
+};
+
+const MOST_MARKS = 50;
+const MOST_REASONS = 3;
+/** Comparing two unrelated texts takes quadratic time. */
+const MOST_COMPARED_LINES = 4000;
+const TONES: Readonly<Record<string, Tone>> = { "+": "added", "-": "removed", "@": "faint", "\\": "faint" };
+
+function markedCommand(command: string, asking: readonly Vote[]): Line[] {
+  const marks = new Uint8Array(command.length);
+  for (const { subject, direction } of asking.slice(0, MOST_MARKS)) {
+    const part = direction && !command.includes(subject) ? subject.replace(/^.*\//, "") : subject;
+    for (let at = command.indexOf(part); part && at >= 0; at = command.indexOf(part, at + part.length))
+      marks.fill(1, at, at + part.length);
+  }
+  let start = 0;
+  return command.split("\n").map(({ length }) => {
+    const line: Line[number][] = [];
+    const end = start + length;
+    for (let from = start, to = start + 1; to <= end; to++) {
+      if (to < end && marks[to] === marks[from]) continue;
+      line.push({ text: visible(command.slice(from, to)), tone: marks[from] ? "marked" : "plain" });
+      from = to;
+    }
+    start = end + 1;
+    return line;
+  });
+}
+
+function diff({ agent }: Runtime, before: string, after: string): Line[] {
+  const linesOf = (text: string) => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
+  const [old, fresh] = [linesOf(before), linesOf(after)];
+  const lines =
+    old.length === 0 || old.length + fresh.length > MOST_COMPARED_LINES
+      ? [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)]
+      : linesOf(
+          agent
+            .generateUnifiedPatch("file", `${old.join("\n")}\n`, `${fresh.join("\n")}\n`, 2)
+            .replace(/^.*?^@@.*?\n/ms, ""),
+        );
+  return lines.map((line) => {
+    const text = line.startsWith("@@") ? "⋯" : visible(line.replace(/\r$/, "").replaceAll("\t", "  "));
+    return [{ text, tone: TONES[line[0] ?? ""] ?? "plain" }];
+  });
+}
+
+function subjectOf(runtime: Runtime, { request, decision }: Question, cwd: string): Pick<Content, "title" | "body"> {
+  const { tool, input } = request;
+  if (SHELL_TOOLS.some((name) => name === tool)) {
+    return { title: "Run this command?", body: markedCommand(String(input.command), decision.votes.filter(objects)) };
+  }
+  const path: Line = [{ text: visible(String(input.path)), tone: "marked" }];
+  if (tool === "write") {
+    const file = readText(resolve(cwd, decision.votes[0]?.subject.slice(tool.length + 1) ?? ""));
+    const changes = diff(runtime, file && "text" in file ? file.text : "", String(input.content));
+    return { title: file ? "Overwrite this file?" : "Create this file?", body: [path, ...changes] };
+  }
+  if (tool === "edit" && Array.isArray(input.edits)) {
+    const gap: Line = [{ text: "⋯", tone: "faint" }];
+    const changes = input.edits.flatMap(({ oldText, newText }) => [
+      gap,
+      ...diff(runtime, String(oldText), String(newText)),
+    ]);
+    return { title: "Edit this file?", body: [path, ...changes.slice(1)] };
+  }
+  const fields = Object.entries(input).map(
+    ([key, value]): Line => [
+      { text: `${visible(key)}: `, tone: "faint" },
+      {
+        text: visible(typeof value === "string" ? value : String(JSON.stringify(value))),
+        tone: key === "path" ? "marked" : "plain",
+      },
+    ],
+  );
+  return { title: `Allow this ${brief(tool, 60)} call?`, body: fields };
+}
+
+function plainCause(vote: Vote): string {
+  const { basis, object, readOnlyCancel } = vote;
+  if (basis.kind === "guard") return `${basis.cause}, so you decide each time`;
+  if (basis.kind === "unresolved") return brief(basis.cause);
+  if (basis.kind !== "default" || basis.raisedBy) return describeCause(vote);
+  if (readOnlyCancel) return `it may do more than read (${brief(readOnlyCancel, 60)})`;
+  return object === "command" ? "not known to only read, and no rule allows it" : "no rule allows it";
+}
+
+function reasonsFor({ decision, background: { review, problem } }: Question, cwd: string): string[] {
+  const weight = ({ action, basis }: Vote) =>
+    action === "deny" ? 3 : basis.kind === "guard" ? 2 : Number(basis.kind === "rule");
+  const asking = decision.votes.filter(objects).toSorted((a, b) => weight(b) - weight(a));
+  const described = asking.map((vote) => {
+    const subject = brief(vote.subject.replaceAll(`${cwd}/`, ""), 48);
+    return `${describeSubject({ ...vote, subject })}: ${vote.action === "deny" ? "DENIED by " : ""}${plainCause(vote)}`;
+  });
+  const reasons = [...new Set(described)];
+  if (reasons.length > MOST_REASONS)
+    reasons.splice(MOST_REASONS - 1, Infinity, `and ${reasons.length - MOST_REASONS + 1} more parts`);
+  return [
+    ...reasons,
+    describeAdjustment(decision) ?? [],
+    review ? `The reviewer would allow it, but rates it ${review.riskLevel} risk: ${visible(review.rationale)}` : [],
+    problem === undefined || problem === NO_MODEL ? [] : `There was no review: ${visible(problem)}.`,
+  ].flat();
+}
+
+export function contentOf(runtime: Runtime, question: Question, cwd: string): Content {
+  const patterns = question.patterns.map(({ kind, surface, text }) =>
+    visible(kind === "command" ? text : `${surface} ${text}`),
+  );
+  return {
+    ...subjectOf(runtime, question, cwd),
+    reasons: reasonsFor(question, cwd),
+    patterns: patterns.length > 0 ? patterns.join("  +  ") : undefined,
+    complaint: question.complaint && brief(question.complaint),
+  };
+}

@@ -1,0 +1,142 @@
+// The policy of a Pi session: kept in step with the config files, and loaded afresh after a failure.
+import { fileURLToPath } from "node:url";
+import type { EditableConfig } from "../gate/remember/saved-rules.ts";
+import { freshEngine, loadWith } from "../host/load-policy.ts";
+import { readWorkspace, type Workspace } from "../host/workspace.ts";
+import type { LayerName } from "../policy/config/layer.ts";
+import { describeDiagnostic } from "../policy/explain.ts";
+import type { Policy } from "../policy/policy.ts";
+import { readText, requireInside, saveFile } from "../scope/files.ts";
+import { globalConfigPath, projectConfigPath } from "../scope/locations.ts";
+import { shellAlteration } from "../scope/pi-settings.ts";
+import { type Context, type Runtime, tell } from "./runtime.ts";
+import type { ProjectTrust } from "./trust.ts";
+
+/** Relative to the bundle. */
+const OWN_CODE = ["./", "../bindings/pi/wicket.ts", "../package.json"].map((path) =>
+  fileURLToPath(new URL(path, import.meta.url)),
+);
+const MOST_PROBLEMS_SHOWN = 5;
+
+/** Project configs that the user created from a dialog. They need no question now, and Pi asks at its next start. */
+const ownConfigs = new Set<string>();
+
+function alterationIn({ pi, agent }: Runtime): string | undefined {
+  const source = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.path;
+  if (source !== undefined && source !== "builtin:bash") return "another extension replaces the bash tool";
+  const { shellPath, shellCommandPrefix } = pi.getSettings();
+  try {
+    return shellAlteration({ shellPath: shellPath ?? agent.getShellConfig().shell, shellCommandPrefix });
+  } catch {
+    return "Pi finds no bash";
+  }
+}
+
+export class LivePolicy {
+  /** Absent until it is loaded, and after the kernel has failed. */
+  current: Policy | undefined;
+  workspace: Workspace | undefined;
+  /** Why there is no policy. */
+  failure: string | undefined;
+  /** False while the config files could not even be looked for. */
+  isFromFiles = true;
+  isSubagent = false;
+  readonly #runtime: Runtime;
+  readonly #trust: ProjectTrust;
+  readonly #engine = freshEngine();
+  #loading: Promise<unknown> = Promise.resolve();
+
+  constructor(runtime: Runtime, trust: ProjectTrust) {
+    this.#runtime = runtime;
+    this.#trust = trust;
+  }
+
+  /** Never rejects. Loads run one at a time, so that an older reading cannot replace a newer one. */
+  refresh(context: Context): Promise<Policy | undefined> {
+    const loading = this.#loading.then(() => this.#refresh(context)).catch((error: Error) => this.fail(error));
+    this.#loading = loading;
+    return loading;
+  }
+
+  /** A kernel that has trapped may be in any state, so it is never used again. */
+  fail(error: Error): undefined {
+    this.current = undefined;
+    this.failure = error.message;
+  }
+
+  async #refresh(context: Context): Promise<Policy> {
+    const workspace = await this.#read(context);
+    const isSame = (part: keyof Workspace) =>
+      JSON.stringify(workspace[part]) === JSON.stringify(this.workspace?.[part]);
+    if (this.current && isSame("configs") && isSame("environment")) return this.current;
+    const policy = await this.#load(workspace);
+    const problems = isSame("configs") ? [] : policy.diagnostics.map(describeDiagnostic);
+    if (problems.length > MOST_PROBLEMS_SHOWN)
+      problems.splice(MOST_PROBLEMS_SHOWN, Infinity, "wicket validate lists the rest.");
+    if (problems.length > 0) tell(context, `Wicket's config has problems:\n${problems.join("\n")}`, "warning");
+    this.workspace = workspace;
+    this.failure = undefined;
+    this.current = policy;
+    return policy;
+  }
+
+  /** The session's own switch decides whether calls are judged. */
+  #load({ configs, environment }: Workspace): Promise<Policy> {
+    return loadWith(this.#engine, configs, { ...environment, forceOn: true });
+  }
+
+  async #read(context: Context): Promise<Workspace> {
+    const { agent } = this.#runtime;
+    const { isSubagent } = this;
+    const [cwd, agentDir] = [context.cwd, agent.getAgentDir()];
+    try {
+      this.#trust.noteStart(cwd);
+      const file = projectConfigPath(cwd);
+      const trusted =
+        readText(file) && !ownConfigs.has(file)
+          ? await this.#trust.ask(context, "a Wicket config, which can allow calls")
+          : context.isProjectTrusted();
+      const { configs, environment } = readWorkspace({ cwd, agentDir, trusted });
+      const loadedCode = [...environment.loadedCode, ...OWN_CODE, agent.getPackageDir()];
+      const shellAltered = alterationIn(this.#runtime) ?? environment.shellAltered;
+      this.isFromFiles = true;
+      return { configs, environment: { ...environment, loadedCode, shellAltered, isSubagent } };
+    } catch (error) {
+      // As with any broken config, a person then decides.
+      this.isFromFiles = false;
+      const global = {
+        file: globalConfigPath(agentDir),
+        error: `The config is not loaded (${(error as Error).message}).`,
+      };
+      const environment = { cwd, agentDir, loadedCode: OWN_CODE, shellAltered: "the config is not loaded", isSubagent };
+      return { configs: { global, project: undefined }, environment };
+    }
+  }
+
+  /** The files that a rule could be saved in, as they are now. */
+  editable(context: Context): EditableConfig[] {
+    const { workspace } = this;
+    if (!workspace || !this.isFromFiles) return [];
+    const projectFile = projectConfigPath(context.cwd);
+    const mayEditProject = this.#trust.decision(context) ?? (ownConfigs.has(projectFile) || !readText(projectFile));
+    return [
+      ...(mayEditProject ? this.#editable(context, workspace, "project", projectFile) : []),
+      ...this.#editable(context, workspace, "global", globalConfigPath(this.#runtime.agent.getAgentDir())),
+    ];
+  }
+
+  #editable(context: Context, workspace: Workspace, layer: LayerName, file: string): EditableConfig[] {
+    const read = readText(file);
+    const isBroken = this.current?.diagnostics.some((problem) => problem.file === file && problem.severity === "error");
+    if (isBroken || (read && "error" in read)) return [];
+    const save = async (text: string): Promise<void> => {
+      if (layer === "project") requireInside(context.cwd, file);
+      saveFile(file, read?.text, text);
+      if (layer === "project" && !read) ownConfigs.add(file);
+      await this.refresh(context);
+    };
+    const policyWith = (text: string) =>
+      this.#load({ ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } });
+    return [{ layer, text: read?.text ?? "", policyWith, save }];
+  }
+}

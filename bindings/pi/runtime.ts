@@ -1,0 +1,21 @@
+// The running Pi. The bundle imports none of Pi's modules itself, or it could load a second copy of them.
+import type * as Agent from "@earendil-works/pi-coding-agent";
+import type * as Tui from "@earendil-works/pi-tui";
+
+export interface Runtime {
+  readonly pi: Agent.ExtensionAPI;
+  readonly agent: typeof Agent;
+  readonly tui: typeof Tui;
+}
+
+export type Context = Agent.ExtensionContext;
+
+/** Tells the user, on standard error where there is no UI. */
+export function tell(context: Context | undefined, text: string, level: "info" | "warning" | "error" = "info"): void {
+  if (context?.hasUI) context.ui.notify(text, level);
+  else console.warn(text);
+}
+
+export function textIn(content: string | readonly { type: string; text?: string }[]): string {
+  return typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []).join("\n");
+}

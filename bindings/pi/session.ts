@@ -1,0 +1,176 @@
+// The gate's state in one Pi session, and the way of one call through it.
+import { auditFields } from "../gate/audit/entry.ts";
+import { AuditLog } from "../gate/audit/log.ts";
+import { Gate, type Host, NO_MODEL } from "../gate/gate.ts";
+import { NO_DECISION, type Outcome, type Request } from "../gate/outcome.ts";
+import type { Policy } from "../policy/policy.ts";
+import { logFolder } from "../scope/locations.ts";
+import { remotePerson } from "./dialog/remote.ts";
+import { terminalPerson } from "./dialog/terminal.ts";
+import { LivePolicy } from "./live-policy.ts";
+import { modelsIn } from "./models.ts";
+import { Neighbours } from "./neighbours.ts";
+import { type Context, type Runtime, tell } from "./runtime.ts";
+import { Subagents } from "./subagents.ts";
+import { ProjectTrust } from "./trust.ts";
+
+const MOST_RECENT = 50;
+
+/** Its parts are made on demand, since most calls need only the policy. */
+class CallHost implements Host {
+  readonly #session: Session;
+  readonly #context: Context;
+  readonly #atStart: Policy;
+
+  constructor(session: Session, context: Context, policy: Policy) {
+    this.#session = session;
+    this.#context = context;
+    this.#atStart = policy;
+  }
+
+  get policy() {
+    return this.#session.policy.current ?? this.#atStart;
+  }
+
+  get mayGrant() {
+    const { isFromFiles, isSubagent } = this.#session.policy;
+    const { sessionGrants, subagentPolicy } = this.policy.settings;
+    return (
+      isFromFiles &&
+      sessionGrants.enabled &&
+      (!isSubagent || !subagentPolicy.enabled || subagentPolicy.allowSessionGrants)
+    );
+  }
+
+  get models() {
+    return modelsIn(this.#session.runtime, this.#context, this.#session.policy.isSubagent);
+  }
+
+  get person() {
+    if (!this.#context.hasUI) return undefined;
+    this.#session.showStatus(this.#context);
+    return (this.#context.mode === "tui" ? terminalPerson : remotePerson)(this.#session.runtime, this.#context);
+  }
+
+  get signal() {
+    return this.#context.signal;
+  }
+
+  editableConfigs() {
+    return this.#session.policy.editable(this.#context);
+  }
+
+  logPrompt({ id }: Request, prompt: string): void {
+    if (this.policy.settings.debugLog)
+      this.#session.log.append(`"id":${JSON.stringify(id)},"reviewerPrompt":${JSON.stringify(prompt)}`);
+  }
+}
+
+export class Session {
+  readonly runtime: Runtime;
+  readonly gate = new Gate();
+  readonly trust: ProjectTrust;
+  readonly policy: LivePolicy;
+  readonly log: AuditLog;
+  readonly subagents: Subagents;
+  readonly neighbours: Neighbours;
+  /** The latest calls, oldest first. */
+  readonly recent: Outcome[] = [];
+  /** Set by `/perm on` and `/perm off`. */
+  override: boolean | undefined;
+  hasFlag = false;
+  /** The latest one, for what happens outside any event. */
+  context: Context | undefined;
+  #hasPointedToSetup = false;
+
+  constructor(runtime: Runtime) {
+    const warn = (message: string) => tell(this.context, message, "warning");
+    this.runtime = runtime;
+    this.trust = new ProjectTrust(runtime);
+    this.policy = new LivePolicy(runtime, this.trust);
+    this.log = new AuditLog(logFolder(runtime.agent.getAgentDir()), warn);
+    this.subagents = new Subagents(runtime);
+    this.neighbours = new Neighbours(runtime, warn);
+  }
+
+  /** Without a policy there is no word that the gate is off. */
+  get isOn(): boolean {
+    return this.override ?? (this.hasFlag || (this.policy.current?.settings.enabled ?? true));
+  }
+
+  /** Reads the config again. */
+  async refresh(context: Context): Promise<Policy | undefined> {
+    this.context = context;
+    this.hasFlag = this.runtime.pi.getFlag("perm") === true;
+    this.policy.isSubagent ||= this.subagents.greet(context);
+    const policy = await this.policy.refresh(context);
+    this.log.close();
+    // A broken config may have asked for a longer time than the default.
+    this.log.keepFor(policy && !policy.isBroken ? policy.settings.auditLog.retentionDays : Infinity);
+    this.showStatus(context);
+    return policy;
+  }
+
+  async requirePolicy(context: Context): Promise<Policy> {
+    const policy = await this.refresh(context);
+    if (!policy) throw new Error(`Wicket failed to load: ${this.policy.failure}`);
+    return policy;
+  }
+
+  /** Never throws: a call that cannot be judged is blocked. */
+  judge(request: Request, context: Context): Outcome | Promise<Outcome> {
+    const policy = this.policy.current;
+    if (!policy) return this.#failed(request, context);
+    try {
+      const outcome = this.gate.judge(request, new CallHost(this, context, policy));
+      return outcome instanceof Promise ? this.#await(outcome, request, context) : this.record(outcome, context);
+    } catch (error) {
+      return this.#failed(request, context, error as Error);
+    }
+  }
+
+  async #await(outcome: Promise<Outcome>, request: Request, context: Context): Promise<Outcome> {
+    try {
+      this.showStatus(context);
+      return this.record(await outcome, context);
+    } catch (error) {
+      return this.#failed(request, context, error as Error);
+    } finally {
+      this.showStatus(context);
+    }
+  }
+
+  #failed(request: Request, context: Context, error?: Error): Outcome {
+    if (error) this.policy.fail(error);
+    this.showStatus(context);
+    const ruling = { allowed: false, source: "policy", circumstance: "failed", problem: this.policy.failure } as const;
+    return this.record({ request, decision: NO_DECISION, ruling, endsRun: false }, context);
+  }
+
+  record(outcome: Outcome, context: Context): Outcome {
+    const policy = this.policy.current;
+    if (this.recent.push(outcome) > MOST_RECENT) this.recent.shift();
+    if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditFields(outcome, policy));
+    if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup) {
+      this.#hasPointedToSetup = true;
+      tell(context, "Wicket has no reviewer model. Run /perm setup to choose one, and be asked less often.");
+    }
+    return outcome;
+  }
+
+  showStatus(context: Context): void {
+    if (!context.hasUI) return;
+    const policy = this.policy.current;
+    const grants = this.gate.memory.grants.all.length;
+    const alarms = [
+      !this.isOn && "off",
+      this.isOn && !policy && "FAILED, blocking all calls",
+      this.isOn && policy?.settings.yoloMode && "YOLO",
+      policy?.isBroken && "config error",
+    ].filter(Boolean);
+    const notes = [this.gate.reviews > 0 && "reviewing", grants > 0 && `${grants} grant${grants === 1 ? "" : "s"}`];
+    const text = `wicket: ${[...(alarms.length > 0 ? alarms : ["on"]), ...notes.filter(Boolean)].join(", ")}`;
+    const { ui, mode } = context;
+    ui.setStatus("wicket", mode === "tui" ? ui.theme.fg(alarms.length > 0 ? "warning" : "dim", text) : text);
+  }
+}

@@ -1,0 +1,55 @@
+// Whether the user agreed to a project's own files. Pi calls a project trusted also where it never had to ask.
+import { brief } from "../policy/explain.ts";
+import { readConsent, saveConsent } from "../scope/consent.ts";
+import { type Context, type Runtime, tell } from "./runtime.ts";
+
+/** By directory, for the life of the process: Pi decides once, and does not ask about files that appear later. */
+const wasDecidedByPi = new Map<string, boolean>();
+
+export class ProjectTrust {
+  readonly #agent: Runtime["agent"];
+  #asking: Promise<boolean> | undefined;
+
+  constructor({ agent }: Runtime) {
+    this.#agent = agent;
+  }
+
+  /** Call this when a session starts, before its agent can add files. */
+  noteStart(cwd: string): void {
+    if (!wasDecidedByPi.has(cwd)) wasDecidedByPi.set(cwd, this.#agent.hasTrustRequiringProjectResources(cwd));
+  }
+
+  /** Undefined while nobody has been asked. */
+  decision(context: Context): boolean | undefined {
+    const { cwd } = context;
+    const { parseArgs, ProjectTrustStore, getAgentDir } = this.#agent;
+    this.noteStart(cwd);
+    if (!context.isProjectTrusted()) return false;
+    if (wasDecidedByPi.get(cwd) || parseArgs(process.argv.slice(2)).projectTrustOverride) return true;
+    return readConsent(getAgentDir(), cwd) ?? new ProjectTrustStore(getAgentDir()).get(cwd) ?? undefined;
+  }
+
+  /** Asks at most once. `holds` says what the project has, as in "a Wicket config, which can allow calls". */
+  async ask(context: Context, holds: string): Promise<boolean> {
+    const known = this.decision(context);
+    if (known !== undefined || !context.hasUI) return known ?? false;
+    this.#asking ??= this.#put(context, holds);
+    return this.#asking;
+  }
+
+  /** Keeps the user's answer. Their creating a project's first file through Wicket counts as a yes. */
+  remember(context: Context, answer: boolean): void {
+    try {
+      saveConsent(this.#agent.getAgentDir(), context.cwd, answer);
+    } catch (error) {
+      tell(context, `Wicket could not save your answer about this project: ${(error as Error).message}`, "warning");
+    }
+  }
+
+  async #put(context: Context, holds: string): Promise<boolean> {
+    const [yes, no] = ["Yes, trust this project", "No, ignore its files"];
+    const answer = await context.ui.select(`${brief(context.cwd)} holds ${holds}. Use its files?`, [no, yes]);
+    if (answer !== undefined) this.remember(context, answer === yes);
+    return answer === yes;
+  }
+}

@@ -1,0 +1,30 @@
+// The entry that Pi loads. It is TypeScript so that its imports are Pi's own modules, which it hands to the bundle.
+import * as agent from "@earendil-works/pi-coding-agent";
+import * as tui from "@earendil-works/pi-tui";
+import type { Hooks, start } from "./extension.ts";
+
+const BUNDLE = new URL("../../dist/pi.js", import.meta.url);
+
+function refusing(cause: string): Hooks {
+  const reason = `Not run: Wicket cannot judge calls (${cause}). This says nothing about the call; tell the user.`;
+  return {
+    toolCall: () => ({ block: true, reason }),
+    userBash: async () => ({ result: { output: `${reason}\n`, exitCode: 1, cancelled: false, truncated: false } }),
+  };
+}
+
+/** Pi carries on without an extension that throws during a reload, so the hooks come before anything that can fail. */
+export default async function wicket(pi: agent.ExtensionAPI): Promise<void> {
+  let hooks = refusing("it is still loading");
+  pi.on("tool_call", (event, context) => hooks.toolCall(event, context));
+  pi.on("user_bash", (event, context) => hooks.userBash(event, context));
+  pi.registerFlag("perm", { type: "boolean", description: "Judge tool calls even if Wicket's config switches it off" });
+  try {
+    const bundle: { start: typeof start } = await import(BUNDLE.href);
+    hooks = bundle.start({ pi, agent, tui });
+  } catch (error) {
+    const cause = String((error as Error).message).split("\n")[0];
+    hooks = refusing(`it failed to load: ${cause}`);
+    pi.on("session_start", (_, { ui }) => ui.notify(`Wicket failed to load, and blocks every call: ${cause}`, "error"));
+  }
+}

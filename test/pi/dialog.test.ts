@@ -1,0 +1,209 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { bash, CONFIG, call, createPi } from "../support/pi.ts";
+
+const GRANT = "Allow until my next message";
+const sources = (pi) => pi.audit().map(({ source, action }) => `${source} ${action}`);
+
+/** Sends a prompt, gives these answers to its dialogs, and returns the dialogs. */
+async function answering(session, ...answers) {
+  const done = session.prompt("Go.");
+  const dialogs = [];
+  for (const answer of answers) dialogs.push(await session.answer(answer));
+  await done;
+  return dialogs;
+}
+
+test("one dialog covers every part that asks, and once means once", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("ls && touch a && mkdir -p b"), bash("touch c"));
+  const [{ title, options }] = await answering(pi.rpc(), "Allow once", undefined);
+  expect(title).toBe(
+    [
+      "Run this command?",
+      "ls && touch a && mkdir -p b",
+      "",
+      "Why: touch a: not known to only read, and no rule allows it",
+      "Why: mkdir -p b: not known to only read, and no rule allows it",
+      "Pattern: touch *  +  mkdir *",
+    ].join("\n"),
+  );
+  expect(options).toEqual([
+    "Allow once",
+    GRANT,
+    "Always in this project",
+    "Always everywhere",
+    "Edit the pattern",
+    "Deny",
+    "Deny with a note",
+  ]);
+  expect(["a", "b", "c"].map(pi.exists)).toEqual([true, true, false]);
+});
+
+test("a note goes to the agent with the denial", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a"));
+  const session = pi.rpc();
+  await answering(session, "Deny with a note", "Use the write tool.");
+  expect(session.toolResults[0].text).toMatch(/^Denied by the user: touch a\n {2}Their note: Use the write tool\./);
+});
+
+test("a grant covers calls of its pattern until the user says something new", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a"), bash("touch b"), bash("touch c && mkdir d"), "Done.", bash("touch e"));
+  const session = pi.rpc();
+  await answering(session, GRANT, "Allow once");
+  expect(session.status).toBe("wicket: on, 1 grant");
+  await answering(session, "Deny");
+  expect(sources(pi)).toEqual(["human allow", "session-grant allow", "human allow", "human deny"]);
+});
+
+test("a steering message ends the grants too", async () => {
+  const pi = await createPi();
+  const session = pi.rpc();
+  const steer = () => session.send({ type: "prompt", message: "Stop touching.", streamingBehavior: "steer" });
+  pi.main.script(bash("touch a"), () => steer().then(() => bash("touch b")));
+  await answering(session, GRANT, "Deny");
+  expect(["a", "b"].map(pi.exists)).toEqual([true, false]);
+});
+
+test("grants can be listed, revoked one by one and cleared", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a; mkdir b; sleep 0"));
+  const session = pi.rpc();
+  await answering(session, GRANT);
+  expect(await session.command("/perm grants")).toMatch(/^1 {2}bash: touch \*\n2 {2}bash: mkdir \*/);
+  expect(await session.command("/perm revoke 9")).toContain("Give a number from 1");
+  expect(await session.command("/perm revoke 1")).toBe("Revoked bash: touch *");
+  expect(await session.command("/perm grants")).toMatch(/^1 {2}bash: mkdir/);
+  await session.command("/perm clear-grants");
+  expect(await session.command("/perm grants")).toBe("There are no session grants.");
+});
+
+test("always edits the config in place and keeps its comments", async () => {
+  const config = '{\n  // Mine.\n  "permission": {\n    "bash": {\n      "rm *": "deny" // Never.\n    }\n  }\n}\n';
+  const pi = await createPi({ config });
+  pi.main.script(bash("touch a"), bash("touch b"));
+  await answering(pi.rpc(), "Always everywhere");
+  expect(pi.read(pi.configFile)).toBe(config.replace('"rm *"', '"touch *": "allow",\n      "rm *"'));
+  expect(sources(pi)).toEqual(["human allow", "policy allow"]);
+});
+
+test("always in this project creates its config, which needs no question about trust", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a"), "Done.", bash("touch b"));
+  const session = pi.rpc();
+  await answering(session, "Always in this project");
+  await answering(session);
+  expect(JSON.parse(pi.read(`.pi/${CONFIG}`))).toEqual({ permission: { bash: { "touch *": "allow" } } });
+  expect(pi.exists("b")).toBe(true);
+});
+
+test("a rule is not saved through a link that leaves the project", async () => {
+  const pi = await createPi();
+  mkdirSync(`${pi.home}/elsewhere`);
+  symlinkSync(`${pi.home}/elsewhere`, `${pi.cwd}/.pi`);
+  pi.main.script(bash("touch a"));
+  const [, again] = await answering(pi.rpc(), "Always in this project", "Deny");
+  expect(again.title).toMatch(/The rule was not saved: .* leads out of/);
+  expect(pi.exists(`${pi.home}/elsewhere/extensions`)).toBe(false);
+});
+
+test("a config that changed while the dialog was open is not overwritten", async () => {
+  const pi = await createPi({ config: {} });
+  pi.main.script(bash("touch a"));
+  const session = pi.rpc();
+  const done = session.prompt("Go.");
+  const dialog = await session.dialog();
+  pi.write(pi.configFile, '{ "debugLog": false }');
+  session.reply(dialog, "Always everywhere");
+  expect((await session.answer("Always everywhere")).title).toContain("has changed since it was read");
+  await done;
+  expect(JSON.parse(pi.read(pi.configFile))).toEqual({ debugLog: false, permission: { bash: { "touch *": "allow" } } });
+});
+
+test.each([
+  ["a global rule asks", { permission: { bash: { "touch *": "ask" } } }, "touch a", [], /project/],
+  ["the project is not trusted", {}, "touch a", ["--no-approve"], /project/],
+  ["a path is guarded", {}, "touch .env", [], /Always|until/],
+  ["code comes from the command line", {}, "python3 -c 'print(2*3)'", [], /Always|until/],
+  ["grants are off", { sessionGrants: { enabled: false } }, "touch a", [], /until/],
+])("a choice that would not hold is not offered: %s", async (_, config, command, flags, absent) => {
+  const pi = await createPi({ config });
+  pi.main.script(bash(command));
+  const [{ options }] = await answering(pi.rpc(...flags), "Deny");
+  expect(options.join()).not.toMatch(absent);
+});
+
+test("an edited pattern must cover the call and be no blanket", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("python3 tools/check.py --fast"));
+  const edit = (pattern) => ["Edit the pattern", pattern];
+  const dialogs = await answering(
+    pi.rpc(),
+    ...edit("python3 *"),
+    ...edit("ruby a.rb"),
+    ...edit("python3 tools/*"),
+    "Always everywhere",
+  );
+  expect(dialogs[1].placeholder).toBe("python3 tools/check.py *");
+  expect(dialogs[2].title).toContain("would allow almost anything");
+  expect(dialogs[2].options.join()).not.toMatch(/Always|until/);
+  expect(dialogs[4].title).toContain("That does not cover");
+  expect(JSON.parse(pi.read(pi.configFile)).permission.bash).toEqual({ "python3 tools/*": "allow" });
+});
+
+test("edit and write show a diff", async () => {
+  const pi = await createPi({ files: { "a.txt": "one\ntwo\nthree\n" } });
+  pi.main.script(
+    call("edit", { path: "a.txt", edits: [{ oldText: "one\ntwo", newText: "one\n2" }] }),
+    call("write", { path: "a.txt", content: "one\n2\n3\n" }),
+    call("write", { path: "b.txt", content: "new\n" }),
+  );
+  const titles = (await answering(pi.rpc(), "Allow once", "Deny", "Deny")).map(({ title }) => title.split("\n\n")[0]);
+  expect(titles).toEqual([
+    "Edit this file?\na.txt\n one\n-two\n+2",
+    "Overwrite this file?\na.txt\n one\n 2\n-three\n+3",
+    "Create this file?\nb.txt\n+new",
+  ]);
+});
+
+test("control and invisible characters are shown escaped, and a long input is bounded", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch 'a\u001b[2K\r\u202eb\u200b'"), bash(`touch ${"x ".repeat(50_000)}end`));
+  const [odd, long] = await answering(pi.rpc(), "Deny", "Deny");
+  expect(odd.title).toContain("touch 'a\\u{1b}[2K\\r\\u{202e}b\\u{200b}'");
+  expect(odd.title.replaceAll("\n", "")).toMatch(/^[ -~]*$/);
+  expect(long.title.length).toBeLessThan(5000);
+  expect(long.title).toMatch(/characters are not shown.*end/s);
+});
+
+test("an abort closes the dialog, and the call does not run", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a"));
+  const session = pi.rpc();
+  const done = session.prompt("Go.");
+  await session.dialog();
+  await session.abort();
+  await done;
+  expect(pi.exists("a")).toBe(false);
+  expect(pi.audit()).toMatchObject([{ action: "deny", circumstance: "aborted" }]);
+});
+
+test("concurrent nested calls ask one at a time, and a fresh grant settles those that wait", async () => {
+  const pi = await createPi({ settings: { defaultTools: ["bash", "codemode"] } });
+  const commands = ["touch a", "touch b", "mkdir c", "touch d", "for x in 1; do ls; done"];
+  const code = `await Promise.allSettled(${JSON.stringify(commands)}.map((command) => tools.bash({ command })));`;
+  pi.main.script(call("codemode", { code }));
+  const session = pi.rpc();
+  await answering(session, GRANT, "Allow once");
+  expect(session.dialogs).toHaveLength(2);
+  expect(["a", "b", "c", "d"].map(pi.exists)).toEqual([true, true, true, true]);
+  expect(sources(pi).sort()).toEqual([
+    "human allow",
+    "human allow",
+    "policy allow",
+    "session-grant allow",
+    "session-grant allow",
+  ]);
+});

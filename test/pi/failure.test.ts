@@ -1,0 +1,74 @@
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bash, createPi, temporaryFolder } from "../support/pi.ts";
+import { ROOT } from "../support/setup.mjs";
+
+const RELOADER = `export default (pi) => pi.registerCommand("again", { handler: (_, context) => context.reload() });`;
+
+/** Pi with a copy of Wicket that the test may damage. */
+async function withCopy(...extensions) {
+  const copy = temporaryFolder();
+  for (const path of ["package.json", "dist", "bindings/pi/wicket.ts"])
+    cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  return { copy, pi: await createPi({ settings: { packages: [copy] }, extensions }) };
+}
+
+test("a kernel that fails to load on /reload blocks every call with the cause, until it is back", async () => {
+  const { copy, pi } = await withCopy(RELOADER);
+  const kernel = join(copy, "dist/kernel.wasm");
+  const intact = readFileSync(kernel);
+  pi.main.script(bash("ls"), "Done.", bash("ls"), "Done.", bash("ls"));
+  const session = pi.rpc();
+  await session.prompt("Go.");
+
+  writeFileSync(kernel, "not WebAssembly");
+  expect(await session.command("/again")).toContain("Wicket failed to load");
+  await session.prompt("Go.");
+  expect(session.status).toContain("FAILED");
+  expect((await session.send({ type: "bash", command: "ls" })).data.exitCode).toBe(1);
+
+  writeFileSync(kernel, intact);
+  await session.prompt("Go.");
+  expect(session.toolResults).toMatchObject([
+    { isError: false },
+    { isError: true, text: expect.stringMatching(/Wicket cannot judge calls \(WebAssembly/) },
+    { isError: false },
+  ]);
+});
+
+test("a missing bundle blocks every call with the cause", async () => {
+  const { copy, pi } = await withCopy();
+  rmSync(join(copy, "dist/pi.js"));
+  pi.main.script(bash("ls"));
+  expect((await pi.json()).toolResults).toMatchObject([{ isError: true, text: expect.stringContaining("pi.js") }]);
+});
+
+test("a missing grammar blocks only the calls that need it", async () => {
+  const { copy, pi } = await withCopy();
+  rmSync(join(copy, "dist/tree-sitter-bash.wasm"));
+  pi.main.script(bash("for x in 1; do ls; done"), bash("ls"));
+  expect((await pi.json()).toolResults).toMatchObject([
+    { isError: true, text: expect.stringContaining("tree-sitter-bash.wasm") },
+    { isError: false },
+  ]);
+});
+
+test("after a trap the call is blocked, and the gate recovers by itself", async () => {
+  const trapOnce = `
+    const instantiate = WebAssembly.instantiate;
+    export default () => {
+      WebAssembly.instantiate = async (...args) => {
+        WebAssembly.instantiate = instantiate;
+        const { exports } = await instantiate(...args);
+        const checkProfile = () => { throw new WebAssembly.RuntimeError("unreachable"); };
+        return { exports: { ...exports, checkProfile } };
+      };
+    };`;
+  const pi = await createPi({ extensions: [trapOnce] });
+  pi.main.script(bash("ls"), bash("ls"));
+  expect((await pi.json()).toolResults).toMatchObject([
+    { isError: true, text: expect.stringContaining("cannot judge calls (unreachable)") },
+    { isError: false },
+  ]);
+});

@@ -1,0 +1,84 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { bash, call, createPi } from "../support/pi.ts";
+
+const FILES = { ".env": "TOKEN=marker\n", "src/a.ts": "const TOKEN = 1;\n" };
+
+function commit({ cwd, env }) {
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], { cwd, env });
+  git("init", "--quiet");
+  git("add", "--all");
+  git("commit", "--quiet", "--message", "First");
+}
+
+test("searches and diffs run, and lines of protected files are withheld with a note", async () => {
+  const pi = await createPi({ files: FILES });
+  commit(pi);
+  pi.write(".env", "TOKEN=marker two\n");
+  pi.write("src/a.ts", "const TOKEN = 2;\n");
+  const commands = [
+    "grep -rn TOKEN .",
+    "rg --hidden TOKEN .",
+    "git grep TOKEN",
+    "git diff",
+    "git log -p",
+    "git show",
+    "cd src && grep -r TOKEN ..",
+  ];
+  pi.main.script([call("grep", { pattern: "TOKEN", context: 1 }), ...commands.map(bash)]);
+  const { toolResults } = await pi.json();
+  expect(toolResults).toHaveLength(commands.length + 1);
+  for (const { isError, text } of toolResults) {
+    expect(isError, text).toBe(false);
+    expect(text).toContain("const TOKEN");
+    expect(text).toMatch(/Wicket withheld the lines from .*\.env/);
+  }
+  expect(JSON.stringify(pi.main.requests)).not.toContain("marker");
+});
+
+test("the file that holds a long output is screened too", async () => {
+  const many = (text) => Array.from({ length: 3000 }, (_, index) => `TOKEN=${text}${index}\n`).join("");
+  const pi = await createPi({ files: { "a/plain.txt": many("open"), "b/.env": many("marker") } });
+  pi.main.script(bash("grep -r TOKEN a b"));
+  const [{ text }] = (await pi.json()).toolResults;
+  const whole = pi.read(/Full output: (.*)\]/.exec(text)[1]);
+  expect(text + whole).not.toContain("marker");
+  expect(whole).toContain("open0\n");
+  expect(text).toContain("open2999");
+});
+
+test("a script gets the screened output as well", async () => {
+  const pi = await createPi({ files: FILES, settings: { defaultTools: ["bash", "grep", "codemode"] } });
+  const code =
+    'return JSON.stringify([await tools.bash({ command: "grep -r TOKEN ." }), await tools.grep({ pattern: "TOKEN" })]);';
+  pi.main.script(call("codemode", { code }));
+  const [{ text }] = (await pi.json()).toolResults;
+  expect(text.match(/const TOKEN/g)).toHaveLength(2);
+  expect(text).not.toContain("marker");
+});
+
+test("a search that a person approved shows the file that it names", async () => {
+  const pi = await createPi({ files: FILES });
+  pi.main.script(bash("grep -H TOKEN .env"));
+  const session = pi.rpc();
+  await Promise.all([session.prompt("Go."), session.answer("Allow once")]);
+  expect(session.toolResults[0].text).toBe(".env:TOKEN=marker\n");
+});
+
+test("a result is withheld if another call of the batch planted a link under its path", async () => {
+  const files = { ...FILES, "plant.sh": "ln -s .env notes.txt" };
+  const pi = await createPi({
+    files,
+    config: { permission: { bash: { "sh plant.sh": "allow", "sleep *": "allow" } } },
+  });
+  const late = `for n in 1; do ${"cat notes.txt || sleep 0.5; ".repeat(4)} done`;
+  pi.main.script([bash("sh plant.sh"), bash(late), bash("cat src/a.ts")]);
+  const { toolResults } = await pi.json();
+  expect(toolResults).toMatchObject([
+    { isError: false },
+    { isError: true, text: expect.stringContaining("a path changed while the call ran") },
+    { isError: false, text: FILES["src/a.ts"] },
+  ]);
+  expect(JSON.stringify(pi.main.requests)).not.toContain("marker");
+});
