@@ -81,10 +81,13 @@ export class Session {
   hasFlag = false;
   /** The latest one, for what happens outside any event. */
   context: Context | undefined;
+  /** Other extensions may speak before there is a UI to pass it on. */
+  readonly #earlyWarnings: string[] = [];
   #hasPointedToSetup = false;
 
   constructor(runtime: Runtime) {
-    const warn = (message: string) => tell(this.context, message, "warning");
+    const warn = (message: string) =>
+      this.context ? tell(this.context, message, "warning") : this.#earlyWarnings.push(message);
     this.runtime = runtime;
     this.trust = new ProjectTrust(runtime);
     this.policy = new LivePolicy(runtime, this.trust);
@@ -101,6 +104,7 @@ export class Session {
   /** Reads the config again. */
   async refresh(context: Context): Promise<Policy | undefined> {
     this.context = context;
+    for (const message of this.#earlyWarnings.splice(0)) tell(context, message, "warning");
     this.hasFlag = this.runtime.pi.getFlag("perm") === true;
     this.policy.isSubagent ||= this.subagents.greet(context);
     const policy = await this.policy.refresh(context);

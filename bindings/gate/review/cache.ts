@@ -2,12 +2,12 @@
 import type { Settings } from "../../policy/config/schema.ts";
 import type { Decision } from "../../policy/decision.ts";
 import { sha256 } from "../digest.ts";
-import type { Request } from "../outcome.ts";
+import { objects, type Request } from "../outcome.ts";
 import type { Review } from "./verdict.ts";
 
-/** The votes are part of it because links can change what the same input means. */
+/** The objections are part of it because links can change what the same input means. */
 export function cacheKey({ origin, tool, input }: Request, { votes }: Decision): string {
-  return sha256(JSON.stringify([origin, tool, input, votes]));
+  return sha256(JSON.stringify([origin, tool, input, votes.filter(objects)]));
 }
 
 export class ReviewCache {
