@@ -1,6 +1,7 @@
 // What the library exports wherever it runs.
 export type { Action } from "./kernel/lattice.ts";
-export type { ConfigFile, Rule } from "./policy/config/layer.ts";
+export { failedExamples, lint } from "./lint/lint.ts";
+export type { ConfigFile, Example, Rule } from "./policy/config/layer.ts";
 export type { Config, Settings } from "./policy/config/schema.ts";
 export type { Diagnostic } from "./policy/config/source.ts";
 export type { Basis, Call, Decision, Declaration, Vote } from "./policy/decision.ts";

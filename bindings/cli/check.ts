@@ -1,19 +1,16 @@
 // `wicket check`: one call explained, or a batch of them.
 import { once } from "node:events";
+import { isObject, lineBatches } from "../history/lines.ts";
 import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../policy/config/schema.ts";
 import type { Call, Decision } from "../policy/decision.ts";
-import { describeDecision, describeDiagnostic, explain, readOnlyCancelOf } from "../policy/explain.ts";
+import { describeDecision, explain, readOnlyCancelOf } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Scope } from "../scope/locations.ts";
+import { printNotes } from "./configs.ts";
 import { Exit, UsageError } from "./exit.ts";
-import { untrustedNote } from "./validate.ts";
 
 const isOneOf = (names: readonly string[], name: string): boolean => names.includes(name);
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function parseJson(text: string, what: string): unknown {
   try {
@@ -44,10 +41,7 @@ function callFrom(tool: string, operands: readonly string[]): Call {
 async function openPolicy(scope: Scope): Promise<Policy> {
   const workspace = readWorkspace(scope);
   const policy = await loadWorkspace(workspace);
-  const { shellAltered } = workspace.environment;
-  const notes = [untrustedNote(scope), shellAltered && `No command is exempt as read-only: ${shellAltered}.`];
-  for (const note of [...policy.diagnostics.map(describeDiagnostic), ...notes])
-    if (note) process.stderr.write(`${note}\n`);
+  printNotes(scope, workspace, policy);
   return policy;
 }
 
@@ -86,19 +80,6 @@ function callIn(line: string): Call {
     throw new UsageError('The line must be an object with a string "tool" and an object "input".');
   }
   return { tool: value.tool, input: value.input };
-}
-
-/** The complete lines of each chunk, so that a program can hold a conversation and a file is written in bulk. */
-async function* lineBatches(input: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {
-  const decoder = new TextDecoder();
-  let rest = "";
-  for await (const chunk of input) {
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
-    lines[0] = rest + lines[0];
-    rest = lines.pop() as string;
-    yield lines;
-  }
-  yield [rest + decoder.decode()];
 }
 
 export async function checkBatch(scope: Scope): Promise<Exit> {

@@ -1,35 +1,50 @@
 // `wicket validate`.
-import { existsSync } from "node:fs";
-import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
-import { describeDiagnostic, visible } from "../policy/explain.ts";
-import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
+import { loadWorkspace } from "../host/workspace.ts";
+import { failedExamples, lint } from "../lint/lint.ts";
+import type { Diagnostic } from "../policy/config/source.ts";
+import { counted, describeDiagnostic, visible } from "../policy/explain.ts";
+import type { Policy } from "../policy/policy.ts";
+import { globalConfigPath, type Scope } from "../scope/locations.ts";
+import { type Drafts, readWithDrafts, untrustedNote } from "./configs.ts";
 import { Exit } from "./exit.ts";
 
-export function untrustedNote({ cwd, trusted }: Scope): string | undefined {
-  const file = projectConfigPath(cwd);
-  return trusted || !existsSync(file) ? undefined : `${visible(file)} is not loaded without --trust-project.`;
+interface Options extends Drafts {
+  readonly json?: boolean | undefined;
+  readonly strict?: boolean | undefined;
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+const isError = ({ severity }: Diagnostic): boolean => severity === "error";
+
+function summary(file: string, policy: Policy, diagnostics: readonly Diagnostic[]): string {
+  const own = <Item extends { file: string }>(items: readonly Item[]) => items.filter((item) => item.file === file);
+  const rules = counted(new Set(own(policy.rules).map(({ line, column }) => `${line}:${column}`)).size, "rule");
+  const errors = own(policy.diagnostics).filter(isError).length;
+  if (errors > 0)
+    return `${visible(file)}: ${rules}, ${counted(errors, "error")}; until that is fixed, it allows nothing.`;
+  const examples = own(policy.examples).length;
+  const failed = own(diagnostics).filter(isError).length;
+  const warnings = own(diagnostics).length - failed;
+  const parts = [
+    `${rules}, valid`,
+    warnings > 0 && counted(warnings, "warning"),
+    examples > 0 && `${examples - failed} of ${counted(examples, "example")} passed`,
+  ];
+  return `${visible(file)}: ${parts.filter(Boolean).join("; ")}.`;
 }
 
-export async function validate(scope: Scope, asJson: boolean): Promise<Exit> {
-  const workspace = readWorkspace(scope);
-  const { diagnostics, rules } = await loadWorkspace(workspace);
-  const files = [workspace.configs.global, workspace.configs.project].flatMap((config) => config?.file ?? []);
-  const errorsIn = (file: string) =>
-    diagnostics.filter((problem) => problem.file === file && problem.severity === "error").length;
+export async function validate(scope: Scope, options: Options): Promise<Exit> {
+  const workspace = readWithDrafts(scope, options);
+  const { global, project } = workspace.configs;
+  const policy = await loadWorkspace(workspace);
+  const diagnostics = [...policy.diagnostics, ...lint(policy), ...(await failedExamples(policy))];
+  const files = [global, project].flatMap((config) => config?.file ?? []);
 
-  const summaries = files.map((file) => {
-    const written = new Set(rules.filter((rule) => rule.file === file).map(({ line, column }) => `${line}:${column}`));
-    const state =
-      errorsIn(file) > 0 ? `${counted(errorsIn(file), "error")}; until that is fixed, it allows nothing` : "valid";
-    return `${visible(file)}: ${counted(written.size, "rule")}, ${state}.`;
-  });
-  if (!workspace.configs.global)
-    summaries.unshift(`There is no ${visible(globalConfigPath(scope.agentDir))}; wicket init writes one.`);
-  const lines = [...diagnostics.map(describeDiagnostic), ...summaries, untrustedNote(scope) ?? []].flat();
-  process.stdout.write(`${asJson ? JSON.stringify({ files, diagnostics }) : lines.join("\n")}\n`);
-  return files.some((file) => errorsIn(file) > 0) ? Exit.Negative : Exit.Success;
+  const lines = [
+    ...diagnostics.map(describeDiagnostic),
+    !global && `There is no ${visible(globalConfigPath(scope.agentDir))}; wicket init writes one.`,
+    ...files.map((file) => summary(file, policy, diagnostics)),
+    !project && untrustedNote(scope),
+  ];
+  process.stdout.write(`${options.json ? JSON.stringify({ files, diagnostics }) : lines.filter(Boolean).join("\n")}\n`);
+  return diagnostics.some((problem) => options.strict || isError(problem)) ? Exit.Negative : Exit.Success;
 }

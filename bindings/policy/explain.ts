@@ -25,6 +25,10 @@ export function brief(text: string, length = LONGEST_SUBJECT): string {
   return visible(text.length > length ? `${text.slice(0, length)}…` : text);
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function describeBasis(basis: Basis): string {
   switch (basis.kind) {
     case "rule": {

@@ -3,7 +3,15 @@ import { Kernel, LimitError } from "../kernel/kernel.ts";
 import type { Disk } from "../shell/disk.ts";
 import { Paths } from "../shell/paths.ts";
 import { GrammarNeeded } from "../shell/syntax.ts";
-import { type ConfigFile, type Layer, type LayerName, type Rule, readLayer } from "./config/layer.ts";
+import {
+  type ConfigFile,
+  type Example,
+  examplesOf,
+  type Layer,
+  type LayerName,
+  type Rule,
+  readLayer,
+} from "./config/layer.ts";
 import { type MergedSettings, mergeSettings, settingsOf } from "./config/merge.ts";
 import { type Config, FILE_TOOLS, SHELL_TOOLS } from "./config/schema.ts";
 import type { Diagnostic } from "./config/source.ts";
@@ -74,6 +82,7 @@ export class Policy {
   /** The user's own switches. */
   readonly userSettings: MergedSettings;
   readonly rules: readonly Rule[];
+  readonly examples: readonly Example[];
   readonly diagnostics: readonly Diagnostic[];
   /** A config has errors, so a person decides what no rule does. */
   readonly isBroken: boolean;
@@ -96,6 +105,7 @@ export class Policy {
     this.isBroken = broken;
     this.#isOn = this.settings.enabled || environment.forceOn === true;
     this.rules = layers.flatMap((layer) => layer.rules);
+    this.examples = layers.flatMap(examplesOf);
     this.diagnostics = layers.flatMap(({ source }) =>
       source.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
     );

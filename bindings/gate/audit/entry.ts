@@ -73,6 +73,7 @@ export function auditFields({ request, decision, ruling }: Outcome, policy: Poli
     `,"action":"${ruling.allowed ? "allow" : "deny"}","source":"${ruling.source}"` +
     (decision.votes.length > 0 || ruling.allowed ? `,"policyAction":"${decision.action}"` : "") +
     (basis ? `,"basis":"${basis.kind}"${basisFields(basis)}` : "") +
+    member("cwd", policy?.inspector.place.cwd) +
     member("readOnlyCancel", readOnlyCancelOf(decision)) +
     member("adjustment", decision.adjustment) +
     member("circumstance", ruling.circumstance) +

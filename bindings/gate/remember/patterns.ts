@@ -47,13 +47,16 @@ function exactCommand({ text, unit }: Target): string | undefined {
   return mayVary || WILDCARD.test(text) || blanketOfCommands(text) ? undefined : text;
 }
 
-/** The home directory, what is above it, its hidden folders, and the folders at the top of a disk. */
+/** The workspace, the home directory, what is above those, the home's hidden folders, and the folders at the top of a disk. */
 export function isWideFolder(folder: string, locator: Locator): boolean {
   const { paths } = locator.place;
   const home = locator.locate(locator.place.home).real;
   const parent = paths.parent(folder);
   return (
-    paths.contains(folder, home) || parent === paths.root(folder) || (parent === home && /\/\.[^/]*$/.test(folder))
+    paths.contains(folder, home) ||
+    paths.contains(folder, locator.realCwd) ||
+    parent === paths.root(folder) ||
+    (parent === home && /\/\.[^/]*$/.test(folder))
   );
 }
 
@@ -61,8 +64,7 @@ export function isWideFolder(folder: string, locator: Locator): boolean {
 export function folderOf({ text, kind, surface }: Target, locator: Locator): string | undefined {
   const { paths } = locator.place;
   const folder = kind === "directory" ? text : paths.parent(text);
-  const isWide = isWideFolder(folder, locator) || paths.contains(folder, locator.realCwd);
-  return isWide || surface.startsWith("path_") ? undefined : folder;
+  return isWideFolder(folder, locator) || surface.startsWith("path_") ? undefined : folder;
 }
 
 /** An absolute path pattern as a project's config holds it. */

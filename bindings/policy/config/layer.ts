@@ -1,6 +1,7 @@
 // One config file as switches and rules. Whatever is valid in a broken file still applies, but it allows nothing.
 import { getNodeValue, type Node } from "jsonc-parser";
 import { ACTIONS, type Action } from "../../kernel/lattice.ts";
+import type { Call } from "../decision.ts";
 import { mustBeOneOf, salvage } from "./salvage.ts";
 import { actionSchema, type Config, SHORTHANDS, SURFACES } from "./schema.ts";
 import { type Diagnostic, type Position, type Property, propertiesOf, Source, suggestion } from "./source.ts";
@@ -14,6 +15,11 @@ export interface Rule extends Position {
   readonly pattern: string;
   readonly action: Action;
   readonly reason?: string;
+}
+
+export interface Example extends Position {
+  readonly call: Call;
+  readonly expect: Action;
 }
 
 /** A config file's text, or why it could not be read. */
@@ -110,6 +116,15 @@ function reportRepeats(node: Node, source: Source, inRules = false): void {
 function withoutAllow({ yoloMode: _, ...written }: Config, rules: readonly Rule[]): Pick<Layer, "written" | "rules"> {
   for (const branch of FAILURE_BRANCHES) if (written[branch] === "allow") written[branch] = "ask";
   return { written, rules: rules.map((rule) => (rule.action === "allow" ? { ...rule, action: "ask" } : rule)) };
+}
+
+/** A broken layer has none: it allows nothing, so they would fail for no fault of theirs. */
+export function examplesOf({ written: { examples = [] }, broken, source }: Layer): Example[] {
+  return (broken ? [] : examples).map(({ tool = "bash", input, expect, ...operands }, index) => ({
+    call: { tool, input: { ...input, ...operands } },
+    expect,
+    ...source.positionAt(source.offsetOf(["examples", index], "value")),
+  }));
 }
 
 export function readLayer(layer: LayerName, config: ConfigFile): Layer {

@@ -78,7 +78,7 @@ export const MERGES: Readonly<Record<string, Merge>> = {
 };
 
 export function settingsOf(layer: Layer | undefined, anyBroken: boolean, project?: Layer): MergedSettings {
-  const { $schema: _, permission: __, ...settings } = configSchema.parse(layer?.written ?? {});
+  const { $schema: _, permission: __, examples: ___, ...settings } = configSchema.parse(layer?.written ?? {});
   // A missing reviewer is a matter of set-up, and should not look like a refusal.
   const hasReviewer = (project?.written.reviewer?.model ?? settings.reviewer.model) !== null;
   return {

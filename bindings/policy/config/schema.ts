@@ -106,6 +106,14 @@ const profileSchema = z
     ),
   );
 
+const exampleSchema = z.strictObject({
+  tool: described(z.optional(name), "By default bash."),
+  command: described(z.optional(z.string()), "For a shell."),
+  path: described(z.optional(z.string()), "For a file tool."),
+  input: described(z.optional(z.record(z.string(), z.unknown())), "The tool's other inputs."),
+  expect: described(actionSchema, "The policy's answer, before any reviewer or person."),
+});
+
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
   enabled: toggle(true, "false lets every call through unjudged."),
@@ -206,10 +214,11 @@ export const configSchema = z.strictObject({
     ),
     "Rules by surface: an action, or patterns with their actions. The last matching pattern wins.",
   ),
+  examples: described(z.optional(z.array(exampleSchema)), "Calls that wicket validate decides. Nothing is run."),
 });
 
 /** A config as it is written. */
 export type Config = z.input<typeof configSchema>;
 export type CustomProfile = z.output<typeof profileSchema>;
 /** A config's switches, with defaults filled in. */
-export type Settings = Omit<z.output<typeof configSchema>, "$schema" | "permission">;
+export type Settings = Omit<z.output<typeof configSchema>, "$schema" | "permission" | "examples">;

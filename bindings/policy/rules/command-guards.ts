@@ -67,6 +67,6 @@ export function commandGuard(program: string, args: readonly Arg[], steering: re
   if (program === "git") return maySetGitProgram(args) ? GIT : undefined;
   if (program === "pi") return piHasPower(args, steering) ? PI : undefined;
   if (program === "wicket")
-    return args.some(({ text, isDynamic }) => isDynamic || text === "init" || text === "editor") ? PI : undefined;
+    return args.some(({ text, isDynamic }) => isDynamic || /^(?:init|editor|--apply)$/.test(text)) ? PI : undefined;
   return PACKAGE_RUNNERS.has(program) ? runnerGuard(args, steering) : undefined;
 }

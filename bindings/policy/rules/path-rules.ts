@@ -24,6 +24,10 @@ export function expandHome(path: string, home: string): string {
   return path.replace(HOME_PREFIX, () => home);
 }
 
+export function isPathSurface(surface: string): boolean {
+  return SURFACES.includes(surface);
+}
+
 /** A surface's lane for the global layer. The project's is the next. */
 export function laneOf(surface: string): number {
   return 2 * SURFACES.indexOf(surface);
@@ -38,7 +42,7 @@ export class PathRules {
   constructor(kernel: Kernel, rules: readonly Rule[], place: Place, { agentDir, loadedCode }: Protected) {
     const slashes = place.paths.isWindows ? Fold.Slashes : Fold.None;
     const spellings = patternSpellings(place, [agentDir, ...loadedCode]);
-    this.#rules = rules.filter(({ surface }) => SURFACES.includes(surface));
+    this.#rules = rules.filter(({ surface }) => isPathSurface(surface));
     this.#ruleSet = new GlobSet(kernel, place.paths.isWindows ? Fold.Case | slashes : Fold.None);
     for (const [index, { pattern, surface, layer }] of this.#rules.entries()) {
       for (const spelling of spellings(pattern))
@@ -122,7 +126,7 @@ function withLinkTargets(guards: readonly Guard[], place: Place): Guard[] {
  * The absolute patterns that a written one stands for. A relative one is placed in the workspace, one for the inside
  * of a directory also covers the directory, and a well-known folder is also known by its real path.
  */
-function patternSpellings(place: Place, folders: readonly string[]): (pattern: string) => string[] {
+export function patternSpellings(place: Place, folders: readonly string[]): (pattern: string) => string[] {
   const { paths, cwd, home } = place;
   const locator = new Locator(place);
   return (written) => {

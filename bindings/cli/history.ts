@@ -1,0 +1,60 @@
+// What `wicket replay` and `wicket suggest` share: their input, their policies and their progress.
+import { isAbsolute } from "node:path";
+import { describeBadLines } from "../history/describe.ts";
+import type { Entry } from "../history/entries.ts";
+import { byWorkspace, type Entries, History, type Policies } from "../history/history.ts";
+import { auditLogs, historyFilesAt } from "../host/history-files.ts";
+import { loadPolicy } from "../host/load-policy.ts";
+import type { Workspace } from "../host/workspace.ts";
+import { counted } from "../policy/explain.ts";
+import type { Policy } from "../policy/policy.ts";
+import { logFolder, type Scope } from "../scope/locations.ts";
+import { UsageError } from "./exit.ts";
+
+/** In milliseconds. A terminal's line is drawn again, while a log gains a line each time. */
+const PROGRESS_EVERY = process.stderr.isTTY ? 250 : 2000;
+
+export function topOf(given = "10"): number {
+  if (!/^[1-9]\d*$/.test(given)) throw new UsageError(`--top takes a whole number above 0, not "${given}".`);
+  return Number(given);
+}
+
+/** With no paths, the audit logs. */
+export function openHistory(scope: Scope, paths: readonly string[], keeps?: (entry: Entry) => boolean): History {
+  const standardInput = { name: "(standard input)", open: () => process.stdin };
+  const files = paths.length
+    ? paths.flatMap((path) => (path === "-" ? standardInput : historyFilesAt(path)))
+    : auditLogs(scope.agentDir);
+  if (files.length > 0) return new History(files, keeps);
+  throw new UsageError(
+    paths.length
+      ? `There is no .jsonl file in ${paths.join(" or ")}.`
+      : `There is no audit log in ${logFolder(scope.agentDir)} yet. Name a Pi session or another file.`,
+  );
+}
+
+/** Another workspace's calls are judged from there, and without this project's config. */
+export function policyIn({ configs, environment }: Workspace, cwd = environment.cwd): Promise<Policy> {
+  // A path from another kind of system says nothing here.
+  const isHere = cwd === environment.cwd || !isAbsolute(cwd);
+  return isHere ? loadPolicy(configs, environment) : loadPolicy({ global: configs.global }, { ...environment, cwd });
+}
+
+export function policiesOf(workspace: Workspace): Policies {
+  return byWorkspace((cwd) => policyIn(workspace, cwd));
+}
+
+/** Reports progress and bad lines on standard error. Throws if every line is bad. */
+export async function* withProgress(history: History): Entries {
+  const { stderr } = process;
+  let shownAt = performance.now();
+  for await (const batch of history) {
+    yield batch;
+    if (performance.now() - shownAt < PROGRESS_EVERY) continue;
+    shownAt = performance.now();
+    stderr.write(`${counted(history.calls, "call")} so far${stderr.isTTY ? "\r" : "\n"}`);
+  }
+  if (stderr.isTTY) stderr.clearLine(0);
+  for (const line of describeBadLines(history)) stderr.write(`${line}\n`);
+  if (history.calls === 0 && history.badLines > 0) throw new Error("No call could be read.");
+}

@@ -1,0 +1,76 @@
+// Past calls from any number of files, read once and never held whole.
+import type { Policy } from "../policy/policy.ts";
+import { BadLine, type Entry, EntryReader } from "./entries.ts";
+import { lineBatches } from "./lines.ts";
+
+export interface HistoryFile {
+  readonly name: string;
+  open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+export interface LineProblem {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+/** Entries in batches. An array of one array will do. */
+export type Entries = AsyncIterable<readonly Entry[]> | Iterable<readonly Entry[]>;
+
+/** The policy for calls that were made in a workspace, or with none named, for the current one. */
+export type Policies = (cwd: string | undefined) => Policy | Promise<Policy>;
+
+const MOST_PROBLEMS_KEPT = 20;
+const MOST_WORKSPACES = 32;
+
+export class History implements AsyncIterable<Entry[]> {
+  calls = 0;
+  badLines = 0;
+  /** The first few bad lines. */
+  readonly problems: LineProblem[] = [];
+  readonly #files: readonly HistoryFile[];
+  readonly #keeps: (entry: Entry) => boolean;
+
+  constructor(files: readonly HistoryFile[], keeps: (entry: Entry) => boolean = () => true) {
+    this.#files = files;
+    this.#keeps = keeps;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Entry[]> {
+    for (const { name, open } of this.#files) {
+      const reader = new EntryReader();
+      let number = 0;
+      for await (const lines of lineBatches(open())) {
+        const entries = lines.flatMap((line) => this.#read(reader, line, name, ++number)).filter(this.#keeps);
+        for (const { kind } of entries) if (kind === "call") this.calls++;
+        yield entries;
+      }
+    }
+  }
+
+  #read(reader: EntryReader, text: string, file: string, line: number): Entry[] {
+    try {
+      return reader.read(text);
+    } catch (error) {
+      if (!(error instanceof BadLine)) throw error;
+      if (++this.badLines <= MOST_PROBLEMS_KEPT) this.problems.push({ file, line, message: error.message });
+      return [];
+    }
+  }
+}
+
+/** Loads each workspace's policy once, and keeps the newest few. */
+export function byWorkspace(load: (cwd: string | undefined) => Promise<Policy>): Policies {
+  const loaded = new Map<string | undefined, Promise<Policy>>();
+  return (cwd) => {
+    const policy = loaded.get(cwd) ?? load(cwd);
+    loaded.set(cwd, policy);
+    if (loaded.size > MOST_WORKSPACES) loaded.delete(loaded.keys().next().value);
+    return policy;
+  };
+}
+
+/** Keeps the calls of one workspace, and those that name none. A refusal counts wherever it was given. */
+export function isFrom(workspace: string): (entry: Entry) => boolean {
+  return ({ kind, cwd }) => kind === "refusal" || cwd === undefined || cwd === workspace;
+}
