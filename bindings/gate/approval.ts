@@ -38,7 +38,9 @@ export interface Approval {
   readonly signal: AbortSignal | undefined;
 }
 
+/** The person must be able to read all that would be remembered. */
 const MOST_PATTERNS = 6;
+const LONGEST_PATTERNS = 240;
 
 async function savesFor(
   { configs, request, policy }: Approval,
@@ -67,7 +69,8 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
   const { request, decision, background, policy, person, grants, signal } = approval;
   const targets = targetsOf(request, decision, policy.inspector) ?? [];
   const proposed = propose(targets, policy.inspector);
-  let patterns: readonly Pattern[] = proposed.length > MOST_PATTERNS ? [] : proposed;
+  const fits = proposed.length <= MOST_PATTERNS && proposed.map(({ text }) => text).join("").length <= LONGEST_PATTERNS;
+  let patterns: readonly Pattern[] = fits ? proposed : [];
   let failure: string | undefined;
 
   while (!signal?.aborted) {

@@ -1,6 +1,9 @@
 // The running Pi. The bundle imports none of Pi's modules itself, or it could load a second copy of them.
+import { homedir } from "node:os";
+import { sep } from "node:path";
 import type * as Agent from "@earendil-works/pi-coding-agent";
 import type * as Tui from "@earendil-works/pi-tui";
+import { visible } from "../policy/explain.ts";
 
 export interface Runtime {
   readonly pi: Agent.ExtensionAPI;
@@ -14,6 +17,12 @@ export type Context = Agent.ExtensionContext;
 export function tell(context: Context | undefined, text: string, level: "info" | "warning" | "error" = "info"): void {
   if (context?.hasUI) context.ui.notify(text, level);
   else console.warn(text);
+}
+
+/** For display: from the workspace or the home folder, where it is inside one. */
+export function shortPath({ cwd }: Context, path: string): string {
+  if (path.startsWith(cwd + sep)) return visible(path.slice(cwd.length + 1));
+  return visible(path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path);
 }
 
 export function textIn(content: string | readonly { type: string; text?: string }[]): string {

@@ -3,6 +3,7 @@ import { auditFields } from "../gate/audit/entry.ts";
 import { AuditLog } from "../gate/audit/log.ts";
 import { Gate, type Host, NO_MODEL } from "../gate/gate.ts";
 import { NO_DECISION, type Outcome, type Request } from "../gate/outcome.ts";
+import { counted } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import { logFolder } from "../scope/locations.ts";
 import { remotePerson } from "./dialog/remote.ts";
@@ -172,7 +173,7 @@ export class Session {
       this.isOn && policy?.settings.yoloMode && "YOLO",
       policy?.isBroken && "config error",
     ].filter(Boolean);
-    const notes = [this.gate.reviews > 0 && "reviewing", grants > 0 && `${grants} grant${grants === 1 ? "" : "s"}`];
+    const notes = [this.gate.reviews > 0 && "reviewing", grants > 0 && counted(grants, "grant")];
     const text = `wicket: ${[...(alarms.length > 0 ? alarms : ["on"]), ...notes.filter(Boolean)].join(", ")}`;
     const { ui, mode } = context;
     ui.setStatus("wicket", mode === "tui" ? ui.theme.fg(alarms.length > 0 ? "warning" : "dim", text) : text);

@@ -26,9 +26,7 @@ test("/perm check, why, log and reload explain decisions", async () => {
 
   pi.main.script([bash("mkdir a"), bash("ls")]);
   await session.prompt("Go.");
-  expect(await session.command("/perm log")).toMatch(
-    /^ 2 {2}mkdir a +blocked by the policy\n 1 {2}ls +allowed by the policy/,
-  );
+  expect(await session.command("/perm log")).toMatch(/^ 2 {2}blocked +policy +mkdir a\n 1 {2}allowed +policy +ls\n/);
   expect(await session.command("/perm why")).toMatch(/^ls\nIt was allowed by the policy.*read-only profile "ls"/s);
   expect(await session.command("/perm why 2")).toContain('bash rule "mkdir *"');
 

@@ -28,7 +28,7 @@ test("a child gets the stricter default, but keeps rules and the read-only exemp
   const session = pi.rpc();
   await session.prompt("Go.");
   expect(pi.audit().map(({ action }) => action)).toEqual(["deny", "allow", "allow", "allow"]);
-  expect(await session.command("/perm status")).toContain("1 children guarded");
+  expect(await session.command("/perm status")).toContain("1 guarded so far");
 });
 
 test("the reviewer sees a child's task as written by an agent", async () => {

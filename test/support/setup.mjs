@@ -25,7 +25,7 @@ export function run(program, args, options) {
 
 /** @param {string} program @param {string[]} flags */
 function works(program, ...flags) {
-  return spawnSync(program, [...flags, "--version"]).status === 0;
+  return spawnSync(program, [...flags, program.endsWith("tmux") ? "-V" : "--version"]).status === 0;
 }
 
 /** Folders count too, so that deleting a file is a change. @param {string} path @returns {number} */
@@ -71,6 +71,7 @@ export function pathWithSearchTools() {
   return [
     ...(works("rg") ? [] : [condaFolder("rg", "ripgrep", "Pi's grep tool needs ripgrep")]),
     ...(hasFd ? [] : [condaFolder("fd", "fd-find", "Pi's find tool needs fd 8.7 or newer")]),
+    ...(works("tmux") ? [] : [condaFolder("tmux", "tmux", "The terminal tests need tmux")]),
     process.env.PATH,
   ].join(delimiter);
 }

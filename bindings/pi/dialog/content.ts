@@ -7,7 +7,7 @@ import { SHELL_TOOLS } from "../../policy/config/schema.ts";
 import type { Vote } from "../../policy/decision.ts";
 import { brief, describeAdjustment, describeCause, describeSubject, visible } from "../../policy/explain.ts";
 import { readText } from "../../scope/files.ts";
-import type { Runtime } from "../runtime.ts";
+import { type Context, type Runtime, shortPath } from "../runtime.ts";
 
 export type Tone = "plain" | "marked" | "added" | "removed" | "faint";
 export type Line = readonly { readonly text: string; readonly tone: Tone }[];
@@ -115,17 +115,27 @@ function plainCause(vote: Vote): string {
   return object === "command" ? "not known to only read, and no rule allows it" : "no rule allows it";
 }
 
-function reasonsFor({ decision, background: { review, problem } }: Question, cwd: string): string[] {
+function reasonsFor({ decision, background: { review, problem } }: Question, context: Context): string[] {
   const weight = ({ action, basis }: Vote) =>
     action === "deny" ? 3 : basis.kind === "guard" ? 2 : Number(basis.kind === "rule");
   const asking = decision.votes.filter(objects).toSorted((a, b) => weight(b) - weight(a));
-  const described = asking.map((vote) => {
-    const subject = brief(vote.subject.replaceAll(`${cwd}/`, ""), 48);
-    return `${describeSubject({ ...vote, subject })}: ${vote.action === "deny" ? "DENIED by " : ""}${plainCause(vote)}`;
+  const described = asking.slice(0, MOST_MARKS).map((vote) => {
+    const path = vote.direction && shortPath(context, vote.subject);
+    const subject = path ? path.replace(/^.+(.{60})$/s, "…$1") : brief(vote.subject.replace(`${context.cwd}/`, ""), 48);
+    const cause = `${vote.action === "deny" ? "DENIED by " : ""}${plainCause(vote)}`;
+    return `${describeSubject({ ...vote, subject })}: ${cause}`;
   });
-  const reasons = [...new Set(described)];
-  if (reasons.length > MOST_REASONS)
-    reasons.splice(MOST_REASONS - 1, Infinity, `and ${reasons.length - MOST_REASONS + 1} more parts`);
+  const isAlso = (way: string, reason: string) => described.includes(reason.replace(/^(?:read|write) /, `${way} `));
+  const reasons = [
+    ...new Set(
+      described.map((reason) =>
+        isAlso("read", reason) && isAlso("write", reason)
+          ? reason.replace(/^(?:read|write) /, "read or write ")
+          : reason,
+      ),
+    ),
+  ];
+  if (reasons.length > MOST_REASONS) reasons.splice(MOST_REASONS - 1, Infinity, "and more parts, marked above");
   return [
     ...reasons,
     describeAdjustment(decision) ?? [],
@@ -134,13 +144,13 @@ function reasonsFor({ decision, background: { review, problem } }: Question, cwd
   ].flat();
 }
 
-export function contentOf(runtime: Runtime, question: Question, cwd: string): Content {
+export function contentOf(runtime: Runtime, question: Question, context: Context): Content {
   const patterns = question.patterns.map(({ kind, surface, text }) =>
-    visible(kind === "command" ? text : `${surface} ${text}`),
+    visible(kind === "command" ? text : `${surface.replace(/^.*_(?=read$|write$)/, "")} ${shortPath(context, text)}`),
   );
   return {
-    ...subjectOf(runtime, question, cwd),
-    reasons: reasonsFor(question, cwd),
+    ...subjectOf(runtime, question, context.cwd),
+    reasons: reasonsFor(question, context),
     patterns: patterns.length > 0 ? patterns.join("  +  ") : undefined,
     complaint: question.complaint && brief(question.complaint),
   };

@@ -25,11 +25,12 @@ function titleOf({ title, body, reasons, patterns, complaint }: Content): string
     .join("\n");
 }
 
-export function remotePerson(runtime: Runtime, { ui, cwd, signal }: Context): Person {
+export function remotePerson(runtime: Runtime, context: Context): Person {
+  const { ui, signal } = context;
   return {
     async choose(question) {
       const labels = question.choices.map((choice) => LABELS[choice]);
-      const answer = await ui.select(titleOf(contentOf(runtime, question, cwd)), labels, { signal });
+      const answer = await ui.select(titleOf(contentOf(runtime, question, context)), labels, { signal });
       return question.choices.find((choice) => LABELS[choice] === answer);
     },
     write: (label, initial) => ui.input(label, visible(initial), { signal }),

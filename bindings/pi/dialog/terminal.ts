@@ -59,16 +59,16 @@ class Dialog implements Component {
   handleInput(data: string): void {
     const { kit, screen } = this.#display;
     const steps = { up: -1, down: 1, pageUp: -this.#page, pageDown: this.#page, home: -Infinity, end: Infinity };
-    const key = kit.parseKey(data) ?? "";
-    if (key === "escape" || key === "ctrl+c") {
+    const step = Object.entries(steps).find(([key]) => kit.matchesKey(data, key as keyof typeof steps))?.[1];
+    if (kit.matchesKey(data, "escape") || kit.matchesKey(data, "ctrl+c")) {
       this.#done(undefined);
-    } else if (key in steps) {
-      this.#top += steps[key as keyof typeof steps];
+    } else if (step !== undefined) {
+      this.#top += step;
       screen.requestRender();
     } else if (Date.now() < this.#armedAt) {
       this.#armedAt = Date.now() + QUIET_MILLISECONDS;
     } else {
-      const choice = this.#choices.find((offered) => KEYS[offered] === key);
+      const choice = this.#choices.find((offered) => kit.matchesKey(data, KEYS[offered]));
       if (choice) this.#done(choice);
     }
   }
@@ -113,7 +113,7 @@ class Dialog implements Component {
     const width = Math.max(fullWidth - 2, 10);
     const wrap = (text: string) => kit.wrapTextWithAnsi(text, width);
     const answers = [
-      ...(patterns ? wrap(`${theme.fg("muted", "Pattern:")} ${patterns}`).slice(0, 4) : []),
+      ...(patterns ? wrap(`${theme.fg("muted", "Pattern:")} ${patterns}`) : []),
       ...(complaint ? wrap(theme.fg("error", complaint)).slice(0, 2) : []),
       ...this.#keyRows(width),
     ];
@@ -158,7 +158,8 @@ function textField(
   };
 }
 
-export function terminalPerson(runtime: Runtime, { ui, cwd, signal }: Context): Person {
+export function terminalPerson(runtime: Runtime, context: Context): Person {
+  const { ui, signal } = context;
   function show<Value>(
     message: string,
     make: (display: Display, done: (value: Value | undefined) => void) => Component,
@@ -176,7 +177,7 @@ export function terminalPerson(runtime: Runtime, { ui, cwd, signal }: Context): 
   }
   return {
     choose(question) {
-      const content = contentOf(runtime, question, cwd);
+      const content = contentOf(runtime, question, context);
       return show<Choice>(content.title, (display, done) => new Dialog(display, content, question.choices, done));
     },
     write: (label, initial) => show<string>(label, (display, done) => textField(display, label, initial, done)),

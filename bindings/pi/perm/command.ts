@@ -1,6 +1,6 @@
 // `/perm` and its completions.
 import { suggestion } from "../../policy/config/source.ts";
-import { brief, visible } from "../../policy/explain.ts";
+import { brief, counted, visible } from "../../policy/explain.ts";
 import { type Context, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import { check, log, why } from "./decisions.ts";
@@ -11,7 +11,7 @@ import type { Subcommand } from "./subcommand.ts";
 
 function turn(isOn: boolean): Subcommand {
   return {
-    description: isOn ? "Judge calls in this session" : "Let calls through unjudged in this session",
+    description: isOn ? "Judge calls in this session" : "Judge no calls in this session",
     run(session) {
       session.override = isOn;
       return isOn ? "Wicket is on." : "Wicket is off for this session. /perm on turns it back on.";
@@ -23,7 +23,7 @@ const reload: Subcommand = {
   description: "Read the config files again",
   async run(session, context) {
     const { rules, isBroken } = await session.requirePolicy(context);
-    return `Wicket reloaded its config: ${rules.length} rules${isBroken ? ", and errors that /perm status lists" : ""}.`;
+    return `Wicket reloaded its config: ${counted(rules.length, "rule")}${isBroken ? ", and errors that /perm status lists" : ""}.`;
   },
 };
 

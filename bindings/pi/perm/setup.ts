@@ -5,7 +5,7 @@ import { readText, saveFile } from "../../scope/files.ts";
 import { setValue } from "../../scope/jsonc-edit.ts";
 import { globalConfigPath } from "../../scope/locations.ts";
 import { problemWithModel } from "../models.ts";
-import type { Context } from "../runtime.ts";
+import { type Context, shortPath } from "../runtime.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const NO_REVIEWER = "No reviewer: ask me instead";
@@ -35,7 +35,7 @@ async function completed(text: string, context: Context): Promise<string> {
 }
 
 export const setup: Subcommand = {
-  description: "Choose a reviewer model and write the reference policy",
+  description: "Choose a reviewer and a starting policy",
   complete: (_, context) => modelNames(context).map((value) => ({ value })),
   async run(session, context, argument) {
     const file = globalConfigPath(session.runtime.agent.getAgentDir());
@@ -54,6 +54,6 @@ export const setup: Subcommand = {
     await session.refresh(context);
     const reviewer =
       model === null ? "You decide what no rule settles." : `${visible(model)} reviews what no rule settles.`;
-    return `${existing ? "Updated" : "Wrote the reference policy to"} ${visible(file)}. ${reviewer}`;
+    return `${existing ? "Updated" : "Wrote the reference policy to"} ${shortPath(context, file)}.\n${reviewer}`;
   },
 };

@@ -1,10 +1,10 @@
 // `/perm status`.
-import { describeDiagnostic, readOnlyCancelOf, visible } from "../../policy/explain.ts";
+import { counted, describeDiagnostic, readOnlyCancelOf, visible } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { readText } from "../../scope/files.ts";
 import { projectConfigPath } from "../../scope/locations.ts";
 import { problemWithModel } from "../models.ts";
-import type { Context } from "../runtime.ts";
+import { type Context, shortPath } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import type { Subcommand } from "./subcommand.ts";
 
@@ -22,7 +22,8 @@ function config(
   layer: "global" | "project",
 ): string {
   const file = workspace?.configs[layer]?.file;
-  if (file) return `${file}, ${rules.filter((rule) => rule.layer === layer).length} rules`;
+  if (file)
+    return `${shortPath(context, file)}, ${counted(rules.filter((rule) => rule.layer === layer).length, "rule")}`;
   if (layer === "global") return "none; /perm setup writes one";
   return readText(projectConfigPath(context.cwd)) ? "not loaded, because the project is not trusted" : "none";
 }
@@ -46,7 +47,7 @@ function subagentCoverage({ policy, subagents: { guarded, unguarded } }: Session
   const childPolicy = enabled ? `default ${defaultAction}, grants ${onOff(allowSessionGrants)}` : "the parent's policy";
   if (policy.isSubagent) return `this is a child, with ${childPolicy}`;
   if (unguarded > 0) return `unguarded: ${unguarded} of ${guarded + unguarded} children ran without Wicket`;
-  return `not a child, so the parent's policy applies; ${guarded} children guarded, with ${childPolicy}`;
+  return `this is no child; ${guarded} guarded so far; ${childPolicy}`;
 }
 
 function readOnly({ policy: { workspace }, recent }: Session, { settings }: Policy): string {
@@ -61,7 +62,7 @@ function counters({ gate: { memory, breaker } }: Session, { settings }: Policy):
     `grants ${memory.grants.all.length}`,
     `cache ${memory.cache.size} (${memory.cache.hits} hits)`,
     `breaker ${breaker.consecutive} in a row, ${breaker.recent} recent`,
-    `classifier ${settings.classifier.enabled ? memory.classifier.state : "off"}`,
+    ...(settings.classifier.enabled ? [`classifier ${memory.classifier.state}`] : []),
   ].join("; ");
 }
 
@@ -87,7 +88,9 @@ export const status: Subcommand = {
       Subagents: subagentCoverage(session, policy),
       Grammar: `tree-sitter ${policy.hasGrammar ? "is loaded" : "loads on first need"}`,
       Memory: counters(session, policy),
-      Log: auditLog.enabled ? `${log.folder}${log.failure ? `; FAILING: ${log.failure}` : ""}` : "off",
+      Log: auditLog.enabled
+        ? `${shortPath(context, log.folder)}${log.failure ? `; FAILING: ${log.failure}` : ""}`
+        : "off",
     };
     const lines = Object.entries(rows).map(([label, text]) => `${label.padEnd(10)} ${visible(text)}`);
     return [...lines, ...policy.diagnostics.map(describeDiagnostic)].join("\n");
