@@ -1,7 +1,7 @@
 // `wicket suggest`.
 import { createInterface } from "node:readline";
 import { withRules } from "../gate/remember/saved-rules.ts";
-import { describeRule, describeSaving, describeSuggestions } from "../history/describe.ts";
+import { describeOffer, describeSuggestions } from "../history/describe.ts";
 import { isFrom } from "../history/history.ts";
 import { gatherNeeds } from "../history/needs.ts";
 import { type Destination, fragmentOf, type Suggestion, suggest } from "../history/suggest.ts";
@@ -28,9 +28,7 @@ async function offer(rules: readonly Suggestion[], file: string, original: strin
   let added = 0;
   try {
     for (const rule of rules) {
-      process.stdout.write(
-        `\n${describeRule(rule)}\n  ${describeSaving(rule)}, such as: ${rule.example}\nAllow it? [y/N/q] `,
-      );
+      process.stdout.write(`\n${describeOffer(rule)}\nAllow it? [y/N/q] `);
       const answer = ((await answers.next()).value ?? "q").trim();
       if (/^q(?:uit)?$/i.test(answer)) break;
       if (!/^y(?:es)?$/i.test(answer)) continue;
@@ -67,7 +65,7 @@ export async function runSuggest(scope: Scope, paths: readonly string[], options
   const text = config && "text" in config ? config.text : undefined;
   const destination: Destination = {
     layer,
-    text: text ?? "{}",
+    text: text ?? "",
     policyWith: (text, cwd) =>
       policyIn({ ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } }, cwd),
   };

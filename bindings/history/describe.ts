@@ -43,13 +43,14 @@ export function describeReplay(replay: Replay): string {
   return [...lines, ...causes.map(({ count, cause }) => `${column(count)}  ${cause}`)].join("\n");
 }
 
-export function describeRule({ surface, text }: Suggestion): string {
+function describeRule({ surface, text }: Suggestion): string {
   return visible(`${surface}: ${text}`);
 }
 
-export function describeSaving({ saves, savesAlone }: Suggestion): string {
+export function describeOffer(rule: Suggestion): string {
+  const { saves, savesAlone, example } = rule;
   const shared = saves > savesAlone ? `, ${saves - savesAlone} of them together with other rules` : "";
-  return `saves ${counted(saves, "interruption")}${shared}`;
+  return `${describeRule(rule)}\n  It saves ${counted(saves, "interruption")}${shared}, such as: ${example}`;
 }
 
 export function describeSuggestions({ calls, interruptions, saved, rules }: Suggestions): string {

@@ -8,6 +8,7 @@ import { clearGrants, grants, revoke } from "./grants.ts";
 import { setup } from "./setup.ts";
 import { status } from "./status.ts";
 import type { Subcommand } from "./subcommand.ts";
+import { suggest } from "./suggest.ts";
 
 function turn(isOn: boolean): Subcommand {
   return {
@@ -34,6 +35,7 @@ const SUBCOMMANDS = new Map(
     check,
     log,
     setup,
+    suggest,
     grants,
     revoke,
     "clear-grants": clearGrants,

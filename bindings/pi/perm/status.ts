@@ -1,4 +1,6 @@
 // `/perm status`.
+
+import { lint } from "../../lint/lint.ts";
 import { counted, describeDiagnostic, readOnlyCancelOf, visible } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { readText } from "../../scope/files.ts";
@@ -7,6 +9,8 @@ import { problemWithModel } from "../models.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import type { Subcommand } from "./subcommand.ts";
+
+const MOST_MISTAKES_SHOWN = 10;
 
 const onOff = (isOn: boolean) => (isOn ? "on" : "off");
 
@@ -93,6 +97,9 @@ export const status: Subcommand = {
         : "off",
     };
     const lines = Object.entries(rows).map(([label, text]) => `${label.padEnd(10)} ${visible(text)}`);
-    return [...lines, ...policy.diagnostics.map(describeDiagnostic)].join("\n");
+    const mistakes = lint(policy).map(describeDiagnostic);
+    if (mistakes.length > MOST_MISTAKES_SHOWN)
+      mistakes.splice(MOST_MISTAKES_SHOWN, Infinity, "wicket validate lists the rest.");
+    return [...lines, ...policy.diagnostics.map(describeDiagnostic), ...mistakes].join("\n");
   },
 };
