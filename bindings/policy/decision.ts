@@ -33,6 +33,13 @@ export type Basis =
   | { readonly kind: "rule"; readonly rule: Rule; readonly spelling?: string }
   | { readonly kind: "profile"; readonly name: string; readonly group: string; readonly reason: string }
   | { readonly kind: "unresolved"; readonly cause: string }
+  /** A prompt stack's tool policy. `patterns` holds the one that denies, or all of an `allow` list that has no match. */
+  | {
+      readonly kind: "stack";
+      readonly stack: string;
+      readonly list: "allow" | "deny";
+      readonly patterns: readonly string[];
+    }
   | { readonly kind: "guard"; readonly cause: string }
   | { readonly kind: "default"; readonly surface: string; readonly raisedBy?: "broken-config" | "subagent" }
   /** The call is not gated, is past a limit, or is not one that its tool takes. */

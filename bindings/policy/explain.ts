@@ -39,6 +39,10 @@ export function describeBasis(basis: Basis): string {
     }
     case "profile":
       return `read-only profile "${visible(basis.name)}" (${basis.group}): ${visible(basis.reason)}`;
+    case "stack": {
+      const patterns = brief(basis.patterns.map((pattern) => `"${pattern}"`).join(", "));
+      return `prompt stack ${visible(basis.stack)} ${basis.list === "deny" ? "denies" : "allows only"} ${patterns}`;
+    }
     case "unresolved":
       return `unresolved: ${brief(basis.cause)}`;
     case "guard":

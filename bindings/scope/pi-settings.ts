@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { readText } from "./files.ts";
+import { globalForgeDir } from "./forge.ts";
 import { globalConfigPath, projectDir, resolveUserPath, type Scope } from "./locations.ts";
 
 export interface ShellSettings {
@@ -52,6 +53,7 @@ export function readPiFacts({ cwd, agentDir, trusted }: Scope): PiFacts {
     loadedCode: [
       join(tmpdir(), "jiti"),
       globalConfigPath(agentDir),
+      globalForgeDir(),
       ...OFTEN_LINKED.map((name) => join(agentDir, name)),
       ...layers.flatMap(({ settings, folder }) => localSources(settings, folder)),
     ],

@@ -37,6 +37,7 @@ function redacted(value: unknown, field: string, bodies: readonly string[], dept
 
 function basisFields(basis: Basis): string {
   if (basis.kind === "profile") return `,"profile":${JSON.stringify(basis.name)}`;
+  if (basis.kind === "stack") return member("stack", { id: basis.stack, [basis.list]: basis.patterns });
   if (basis.kind !== "rule")
     return "cause" in basis ? `,"cause":${JSON.stringify(basis.cause.slice(0, LONGEST_VALUE))}` : "";
   const { surface, pattern, layer, file, line } = basis.rule;

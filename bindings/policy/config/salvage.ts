@@ -12,6 +12,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   int: "a whole number",
   array: "a list",
   object: "an object",
+  record: "an object",
 };
 
 export function nameOf(path: JSONPath): string {
@@ -22,7 +23,7 @@ export function valueAt(root: unknown, path: JSONPath): unknown {
   return path.reduce((value, key) => (value as Container | undefined)?.[key], root);
 }
 
-function keysAt(schema: z.core.$ZodType, path: JSONPath): string[] {
+export function keysAt(schema: z.core.$ZodType, path: JSONPath): string[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if ("innerType" in def) return keysAt(def.innerType, path);
   if (def.type === "union") return def.options.flatMap((option) => keysAt(option, path));
@@ -33,7 +34,7 @@ function keysAt(schema: z.core.$ZodType, path: JSONPath): string[] {
 }
 
 /** Of a union, the issues of the alternative that has the right type. */
-function leavesOf(issue: Issue): Issue[] {
+export function leavesOf(issue: Issue): Issue[] {
   if (issue.code !== "invalid_union") return [issue];
   const fitting = issue.errors.find(
     (issues) => !issues.some(({ code, path }) => code === "invalid_type" && path.length === 0),
@@ -46,12 +47,13 @@ export function mustBeOneOf(values: readonly string[], given: unknown): string {
   return `must be one of ${values.map((value) => `"${value}"`).join(", ")}.${hint}`;
 }
 
-function complaint(issue: Issue, given: unknown): string {
+export function complaint(issue: Issue, given: unknown): string {
   if (given === undefined) return "is missing.";
   switch (issue.code) {
     case "invalid_type":
       return `must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}.`;
     case "invalid_value":
+      if (issue.values.length === 1) return `must be ${JSON.stringify(issue.values[0])}.`;
       return mustBeOneOf(issue.values.map(String), given);
     case "invalid_union":
       return "must be a string or an object.";

@@ -26,7 +26,7 @@ export const PATH_SURFACES = [
 export const SHORTHANDS = ["path", "external_directory"] as const;
 export const SURFACES = [...SHELL_TOOLS, ...FILE_TOOLS, ...PATH_SURFACES, ...SHORTHANDS] as const;
 
-function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+export function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
   const copy = schema.clone();
   z.globalRegistry.add(copy, { description });
   return copy;

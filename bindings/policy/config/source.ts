@@ -10,7 +10,7 @@ export interface Position {
 
 export interface Diagnostic extends Position {
   /** An error makes its layer broken; a warning does not. */
-  readonly severity: "error" | "warning";
+  readonly severity: "error" | "warning" | "info";
   readonly message: string;
 }
 

@@ -1,0 +1,94 @@
+// Runs the trusted modules that add macros and slots.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Diagnostic } from "../../policy/config/source.ts";
+import { FORGE_FOLDERS, type ForgeScope, namesIn, projectForgeDir } from "../../scope/forge.ts";
+import type { Toolkit } from "../compile/compiler.ts";
+import type { MacroContext, SlotContext } from "../compile/context.ts";
+import { createHelpers } from "../compile/helpers.ts";
+import { messageOf } from "../compile/items.ts";
+import type { Renderer } from "../compile/registry.ts";
+
+/** The host's loader, which must read the file anew each time and understand TypeScript. */
+export type ImportModule = (file: string) => Promise<unknown>;
+
+type Exports = { default?: unknown; register?: unknown } | undefined;
+
+const EXTENSIONS = [".ts", ".js", ".mjs", ".cjs"];
+
+function modulesIn(folder: string): string[] {
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    const index = EXTENSIONS.map((extension) => join(path, `index${extension}`)).find(existsSync);
+    return index ?? (EXTENSIONS.some((extension) => name.endsWith(extension)) && !name.endsWith(".d.ts") ? path : []);
+  });
+}
+
+/** CommonJS exports arrive under `default`. */
+function entryOf(exports: Exports): (api: unknown) => unknown {
+  const inner = exports?.default as Exports;
+  const entry = [inner, exports?.register, inner?.default, inner?.register, exports].find(
+    (each) => typeof each === "function",
+  );
+  if (!entry) throw new Error("it exports neither a default function nor register");
+  return entry as (api: unknown) => unknown;
+}
+
+export class Modules {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly files: string[] = [];
+  readonly #undo: { file: string; run: () => unknown }[] = [];
+
+  /** In an untrusted project none runs, not even the user's own. */
+  async load(place: ForgeScope, toolkit: Toolkit, importModule: ImportModule): Promise<void> {
+    this.diagnostics.length = 0;
+    await this.unload();
+    for (const forgeDir of place.trusted ? [place.globalDir, projectForgeDir(place) ?? []].flat() : []) {
+      const folder = join(forgeDir, FORGE_FOLDERS.modules);
+      await this.#attempt(folder, async () => {
+        for (const file of modulesIn(folder))
+          await this.#attempt(file, async () => {
+            const entry = entryOf((await importModule(file)) as Exports);
+            const cleanUp = await entry({ cwd: place.cwd, forgeDir, extensionPath: file, ...this.#api(file, toolkit) });
+            if (typeof cleanUp === "function") this.#undo.push({ file, run: cleanUp as () => unknown });
+            this.files.push(file);
+          });
+      });
+    }
+  }
+
+  async unload(): Promise<void> {
+    this.files.length = 0;
+    await this.#undoFrom(0);
+  }
+
+  #api(file: string, { kernel, registry: { macros, slots } }: Toolkit) {
+    const kept = (run: () => void) => {
+      this.#undo.push({ file, run });
+      return run;
+    };
+    return {
+      helpers: createHelpers(kernel),
+      registerMacro: (macro: Renderer<MacroContext>) => kept(macros.register(macro)),
+      registerSlot: (slot: Renderer<SlotContext>) => kept(slots.register(slot)),
+      getRegisteredMacros: () => macros.all,
+      getRegisteredSlots: () => slots.all,
+    };
+  }
+
+  async #undoFrom(start: number): Promise<void> {
+    for (const { file, run } of this.#undo.splice(start).reverse()) await this.#attempt(file, run);
+  }
+
+  /** What fails leaves nothing registered. */
+  async #attempt(file: string, work: () => unknown): Promise<void> {
+    const start = this.#undo.length;
+    try {
+      await work();
+    } catch (error) {
+      const message = `The module failed: ${messageOf(error).replace(/\s*\n\s*/g, " ")}`;
+      this.diagnostics.push({ file, line: 1, column: 1, severity: "warning", message });
+      await this.#undoFrom(start);
+    }
+  }
+}
