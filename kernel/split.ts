@@ -4,7 +4,7 @@ import { resetBraceBudget } from "./braces";
 import { Char, find, holdsReserved } from "./characters";
 import { dropValuesFrom } from "./draft";
 import { scanText } from "./expansions";
-import { Area, Doubt, Field, Kind, Mode, Operator, WordFlag } from "./layout";
+import { Area, Doubt, Field, Kind, Mode, Operator, Redirection, WordFlag } from "./layout";
 import { at, doubt, dropRecordsFrom, emit, field, hasOverflowed, recordCount, resetRecords, spells } from "./memory";
 import { isDescriptor, openHeredocs, readBodies, readRedirect, resetHeredocs } from "./redirects";
 import { limit, pastBlanks, pastDigits, pastJoins, peek, setLimit, spanEnd } from "./source";
@@ -130,6 +130,9 @@ function readOperator(start: i32): i32 {
     closeCommand(Operator.Sequence);
     return start + 1;
   }
+  // `|&` is short for `2>&1 |`.
+  if (unit !== next && next === Char.Ampersand && stage !== Stage.Empty)
+    emit(Kind.Redirect, start, start, Redirection.Descriptor);
   if (unit === Char.Ampersand) closeCommand(next === unit ? Operator.And : Operator.Background);
   else closeCommand(next === unit ? Operator.Or : Operator.Pipe);
   return next === unit || next === Char.Ampersand ? second + 1 : start + 1;

@@ -69,10 +69,11 @@ export class CommandJudge {
     return votes;
   }
 
-  #judgeUnit(votes: Vote[], unit: Unit, locator: Locator): void {
+  #judgeUnit(votes: Vote[], given: Unit, locator: Locator): void {
     const { lattice, defaults } = this.#parts;
     const position = votes.length;
-    const exemption = this.#judgePaths(votes, unit, locator);
+    const exemption = this.#judgePaths(votes, given, locator);
+    const unit = exemption.coversInner ? { ...given, opaque: undefined } : given;
     const matches = this.#matches(unit);
     const unknown =
       unit.opaque ?? (exemption.cancel === "dynamic-arg" ? "an argument is not known before it runs" : undefined);
@@ -187,7 +188,7 @@ export class CommandJudge {
       if (key === undefined || seen?.size !== seen?.add(key).size) paths.judgeUse(votes, use, directories, locator);
     }
     for (const { target, writes } of files) if (writes) this.#judgeRedirect(votes, target, unit, locator);
-    for (const inner of unit.inner) this.#judgePaths(votes, inner, locator);
+    if (!exemption.coversInner) for (const inner of unit.inner) this.#judgePaths(votes, inner, locator);
     return exemption;
   }
 

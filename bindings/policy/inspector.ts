@@ -37,6 +37,11 @@ export class Inspector {
     return undisguised(args, this.#parts.wrappers);
   }
 
+  /** Whether a reader prints no content from a file that it does not name. */
+  showsOnlyNamed(unit: Unit, locator: Locator): boolean {
+    return this.#parts.exemptions.showsOnlyNamed(unit, locator);
+  }
+
   heredocsIn(command: string, depth = 0): string[] {
     if (depth > MOST_NESTING || !command.includes("<<")) return [];
     return new Splitter(this.#kernel, command).split().commands.flatMap(({ redirects, expansions, words }) => {

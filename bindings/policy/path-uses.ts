@@ -18,6 +18,8 @@ export interface PathUse {
 const PATHSPEC_MAGIC = /^:(?:\([^)]*\)|[/!^]*)/;
 /** With another colon it may be a line range, as in `-L :^name:file`. */
 const EXCLUDING_PATHSPEC = /^:(?:\([^):]*exclude[^):]*\)|\/?[!^])[^:]*$/;
+const RANGE = /(?<![:/])\.{2,3}/;
+const PARENTS = /\^(?:[!@]|-\d*)$/;
 const URL_SCHEME = /^(?!file:)[a-z][a-z\d+.-]+:\/\//i;
 const LONGEST_PATH = 1024;
 const WHITE_SPACE = /\s/;
@@ -39,8 +41,14 @@ export function isPipe({ wordFlags }: Arg): boolean {
 export function pathsInRevision(operand: string): string[] {
   if (!operand.includes(":")) return [operand];
   if (EXCLUDING_PATHSPEC.test(operand)) return [];
-  const first = operand.startsWith(":") ? operand.replace(PATHSPEC_MAGIC, "") : operand.slice(operand.indexOf(":") + 1);
-  return [...new Set([operand, first, operand.slice(operand.lastIndexOf(":") + 1)])];
+  const paths = new Set([operand, operand.replace(PATHSPEC_MAGIC, "")]);
+  // Each end of a range may name a file, and a revision may hold colons of its own.
+  for (const end of new Set([operand, ...operand.replace(PARENTS, "").split(RANGE, MOST_PARTS)])) {
+    const parts = end.split(":");
+    for (let first = 1; first < Math.min(parts.length, MOST_PARTS); first++) paths.add(parts.slice(first).join(":"));
+    if (parts.length > 1) paths.add(parts.at(-1) as string);
+  }
+  return [...paths];
 }
 
 export function addProfilePaths(uses: PathUse[], { uses: roles, args }: ProfileReading): void {

@@ -22,7 +22,8 @@ export interface Variables {
   isComputed(name: string): boolean;
 }
 
-const CHANGES_UNQUOTED = /[ \t\n*?[]/;
+/** Without quotes such a value vanishes, splits or is part of a glob. */
+const CHANGES_UNQUOTED = /^$|[ \t\n*?[\]\\]/;
 const NEEDS_QUOTES = /[\s|&;()<>\\'"$`]/;
 
 function quote(text: string): string {

@@ -1,4 +1,5 @@
-// What earlier commands of a call may have done to the shell. It only grows, so it also holds for skipped branches.
+// What earlier commands of a call may have done to the shell. That only grows, so it also holds for skipped branches.
+// The values of variables are the exception: one is known only for as long as its assignment is sure to have run.
 import type { Variables } from "./arguments.ts";
 import type { Directories } from "./directories.ts";
 import { isSetByBash, looksSecret, steersPrograms } from "./variables.ts";
@@ -8,6 +9,10 @@ export class Scope {
   readonly #home: string;
   #assigned: Set<string> | undefined;
   #functions: Set<string> | undefined;
+  #values: Map<string, string> | undefined;
+  /** The names that were given a value, in order. */
+  readonly #settled: string[] = [];
+  #trustsValues = true;
 
   constructor(home: string) {
     this.#home = home;
@@ -15,13 +20,45 @@ export class Scope {
 
   /** Changes whenever the scope does. */
   get version(): number {
-    return (this.#assigned?.size ?? 0) + (this.#functions?.size ?? 0) + Number(this.mayBeRedefined);
+    const changes = (this.#assigned?.size ?? 0) + (this.#functions?.size ?? 0) + Number(this.mayBeRedefined);
+    return changes + Number(!this.#trustsValues) - (this.#values?.size ?? 0);
   }
 
-  assign(name: string): void {
+  assign(name: string, value?: string): void {
     this.#assigned ??= new Set();
     this.#assigned.add(name);
-    if (steersPrograms(name)) this.mayBeRedefined = true;
+    if (steersPrograms(name)) this.redefine();
+    if (value === undefined || !this.#trustsValues || isSetByBash(name)) this.unsettle(name);
+    else {
+      this.#values ??= new Map();
+      this.#values.set(name, value);
+      this.#settled.push(name);
+    }
+  }
+
+  unsettle(name: string): void {
+    this.#values?.delete(name);
+  }
+
+  /** A point to give to `forgetSince`. */
+  get mark(): number {
+    return this.#settled.length;
+  }
+
+  /** What ran since then may have been skipped, or have run in a subshell. */
+  forgetSince(mark: number): void {
+    while (this.#settled.length > mark) this.unsettle(this.#settled.pop() as string);
+  }
+
+  /** Code that cannot be followed may set any variable, or change what assigning to it does. */
+  distrustValues(): void {
+    this.#trustsValues = false;
+    this.#values = undefined;
+  }
+
+  redefine(): void {
+    this.mayBeRedefined = true;
+    this.distrustValues();
   }
 
   /** These decide where a `cd` leads. */
@@ -32,6 +69,7 @@ export class Scope {
   define(name: string): void {
     this.#functions ??= new Set();
     this.#functions.add(name);
+    this.distrustValues();
   }
 
   isFunction(name: string): boolean {
@@ -40,13 +78,13 @@ export class Scope {
 
   /** An assignment may be skipped, so only a name that environments do not use is cleared by one. */
   mayBeSecret(name: string): boolean {
-    return looksSecret(name) && !(this.#assigned?.has(name) && /^[a-z]+$/.test(name));
+    return looksSecret(name) && !this.#values?.has(name) && !(this.#assigned?.has(name) && /^[a-z]+$/.test(name));
   }
 
   variablesIn({ known, lost }: Directories): Variables {
     return {
       valueOf: (name) => {
-        if (this.#assigned?.has(name)) return undefined;
+        if (this.#assigned?.has(name)) return this.#values?.get(name);
         if (name === "HOME") return this.#home;
         return name === "PWD" && known.length === 1 && !lost ? known[0] : undefined;
       },

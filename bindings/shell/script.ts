@@ -19,4 +19,6 @@ export type Compound =
       readonly words: Script;
       readonly parts: Script[];
       readonly variable?: string;
+      /** The variable takes each of the words in turn, as in `for` but not `select`. */
+      readonly takesEach?: boolean;
     };

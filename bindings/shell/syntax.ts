@@ -177,7 +177,13 @@ class TreeReader {
     }
     const words = this.#words(headStart, bodyStart, Mode.Clause);
     this.#require(words.length === 1);
-    return { kind: "loop", words, parts, variable: words[0]?.command.words[0]?.value ?? "" };
+    return {
+      kind: "loop",
+      words,
+      parts,
+      variable: words[0]?.command.words[0]?.value ?? "",
+      takesEach: opener?.type === "for",
+    };
   }
 
   #caseBranches(node: Node): Compound {

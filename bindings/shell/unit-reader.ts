@@ -7,7 +7,7 @@ import { either, entered, LOST, type Outcome, union } from "./directories.ts";
 import type { Locator } from "./disk.ts";
 import { GlobExpander } from "./globs.ts";
 import type { Scope } from "./scope.ts";
-import type { Unit } from "./unit.ts";
+import { type Unit, WRAPS } from "./unit.ts";
 import { steersPrograms } from "./variables.ts";
 import type { Wrapped, Wrappers } from "./wrappers.ts";
 
@@ -46,6 +46,7 @@ export class UnitReader {
   readExpansions({ doubt, variables }: Expansions, unit: Unit): void {
     if (doubt === Doubt.Reevaluation) unit.opaque = REEVALUATES;
     else if (doubt === Doubt.Expansion) unit.opaque = "what it expands to is not certain";
+    if (doubt !== undefined) this.#scope.distrustValues();
     for (const { name, assigns } of variables) {
       if (this.#scope.mayBeSecret(name)) unit.secret ??= name;
       if (assigns) this.assign(name, unit);
@@ -76,9 +77,17 @@ export class UnitReader {
   readAssignments(words: readonly Arg[], unit: Unit): readonly Arg[] {
     const programAt = words.findIndex(({ wordFlags }) => (wordFlags & WordFlag.Assignment) === 0);
     if (programAt === 0) return words;
-    for (const assignment of programAt < 0 ? words : words.slice(0, programAt)) {
-      if (steersPrograms(nameIn(assignment))) unit.steering.push(assignment);
-      if (programAt < 0) this.#scope.assign(nameIn(assignment));
+    for (const [index, assignment] of (programAt < 0 ? words : words.slice(0, programAt)).entries()) {
+      const name = nameIn(assignment);
+      if (steersPrograms(name)) unit.steering.push(assignment);
+      // In POSIX mode it lasts after some builtins too.
+      if (programAt > 0) this.#scope.unsettle(name);
+      else {
+        // A later assignment sees the earlier ones, which its words were read without.
+        const isCertain = !assignment.isDynamic && (index === 0 || !(assignment.wordFlags & WordFlag.Expands));
+        const replaces = assignment.text[name.length] === "=" && unit.redirects.length === 0;
+        this.#scope.assign(name, isCertain && replaces ? assignment.text.slice(name.length + 1) : undefined);
+      }
     }
     return programAt < 0 ? [] : words.slice(programAt);
   }
@@ -94,7 +103,8 @@ export class UnitReader {
     }
     unit.args = args;
     unit.expanded = this.expandGlobs(args, unit);
-    if (wrapped) unit.opaque ??= `${args[0]?.plain} runs another command`;
+    if (wrapped) unit.opaque ??= `${args[0]?.plain}${WRAPS}`;
+    if (unit.opaque !== undefined) this.#scope.distrustValues();
     return wrapped;
   }
 
@@ -116,7 +126,8 @@ export class UnitReader {
   readEffects(unit: Unit): Outcome {
     const effects = effectsOf(unit.args);
     if (effects?.reevaluates) unit.opaque ??= REEVALUATES;
-    if (effects?.redefines) this.#scope.mayBeRedefined = true;
+    if (effects?.redefines) this.#scope.redefine();
+    if (effects?.reevaluates || effects?.assigns.length) this.#scope.distrustValues();
     for (const name of effects?.assigns ?? []) this.assign(name, unit);
     return this.#outcomeOf(unit);
   }

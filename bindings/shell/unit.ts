@@ -41,5 +41,14 @@ export interface Unit {
   readonly mayBeRedefined: boolean;
   readonly joinedBy: Operator;
   readonly readsPipe: boolean;
+  /** The simple command before it in a pipeline, if the pipe holds only that command's standard output. */
+  feeder: Unit | undefined;
   readonly output: Output;
+}
+
+export const WRAPS = " runs another command";
+
+/** Whether running another command is all that makes it opaque. */
+export function onlyWraps({ opaque }: Unit): boolean {
+  return opaque?.endsWith(WRAPS) ?? false;
 }

@@ -2,7 +2,7 @@
 /// <reference lib="es2024.string" />
 import type { Parser } from "web-tree-sitter";
 import type { Kernel } from "../kernel/kernel.ts";
-import { type Command, Doubt, Operator, Redirection } from "../kernel/splitter.ts";
+import { type Command, Doubt, Operator, Redirection, WordFlag } from "../kernel/splitter.ts";
 import type { Arg } from "./arguments.ts";
 import { Budget } from "./budget.ts";
 import { type Directories, either, LOST, merged, type Outcome, union } from "./directories.ts";
@@ -28,6 +28,8 @@ export interface Line {
 
 const AGENT: Output = { kind: "agent" };
 const CAPTURED: Output = { kind: "captured" };
+/** How much of a call's loops is read once for each value, in characters. */
+const MOST_UNROLLED = 32_768;
 
 /** A unit that only carries the words or redirects of a compound command is judged if they do something. */
 function isNotable({ redirects, steering, listed, opaque, secret }: Unit): boolean {
@@ -51,6 +53,7 @@ class Walker {
   readonly #reader: UnitReader;
   readonly #budget = new Budget();
   #joinedBy = Operator.Sequence;
+  #unrolled = 0;
 
   constructor(tools: Tools, locator: Locator) {
     this.#tools = tools;
@@ -60,7 +63,10 @@ class Walker {
 
   run(source: Script | string, directories: Directories, output: Output): Outcome {
     const script = typeof source === "string" ? this.#parse(source) : source;
-    return this.#budget.nested(() => this.#list(script, directories, output));
+    const { mark } = this.#scope;
+    const outcome = this.#budget.nested(() => this.#list(script, directories, output));
+    this.#scope.forgetSince(mark);
+    return outcome;
   }
 
   #parse(text: string): Script {
@@ -73,6 +79,8 @@ class Walker {
     let outcome = either(before);
     let listStart = before;
     let operator = Operator.Sequence;
+    let startMark = this.#scope.mark;
+    let sureMark = startMark;
     for (let first = 0, last = 0; first < script.length; first = ++last) {
       while (script[last]?.command.operator === Operator.Pipe && last + 1 < script.length) last++;
       if (first > 0) this.#joinedBy = operator;
@@ -87,7 +95,13 @@ class Walker {
       if (operator === Operator.And) outcome = { success: ran.success, failure: union(failure, ran.failure) };
       else if (operator === Operator.Or) outcome = { success: union(success, ran.success), failure: ran.failure };
       else outcome = ran;
-      operator = (script[last] as Statement).command.operator;
+      const { operator: next } = (script[last] as Statement).command;
+      // The first command of a list always runs, and a later one is sure to have run only along a chain of `&&`.
+      if (operator !== Operator.And && operator !== Operator.Or) sureMark = this.#scope.mark;
+      if (next === Operator.Background) this.#scope.forgetSince(startMark);
+      else if (operator === Operator.Or || next !== Operator.And) this.#scope.forgetSince(sureMark);
+      if (next !== Operator.And && next !== Operator.Or) startMark = this.#scope.mark;
+      operator = next;
       if (operator === Operator.Background) outcome = either(listStart);
       else if (operator === Operator.Sequence) listStart = merged(outcome);
     }
@@ -97,14 +111,20 @@ class Walker {
   /** Each stage is a subshell, unless an option keeps the last one in this shell. */
   #pipeline(stages: Script, from: Directories, output: Output): Outcome {
     let input: Output | undefined;
+    let feeder: Unit | undefined;
     let outcome = either(from);
+    const { mark } = this.#scope;
     for (const [index, stage] of stages.entries()) {
       if (index > 0) this.#joinedBy = Operator.Pipe;
       const pipe: Output = index === stages.length - 1 ? output : { kind: "pipe" };
       const position = this.units.length;
       outcome = this.#statement(stage, from, pipe, stages[index - 1]?.command);
+      this.#scope.forgetSince(mark);
       // A substitution reads the same pipe as the command that holds it.
-      if (input && !stage.compound && stage.substitutions.length === 0) input.reader = this.units[position];
+      const unit = stage.compound || stage.substitutions.length > 0 ? undefined : this.units[position];
+      if (input) input.reader = unit;
+      if (unit?.readsPipe) unit.feeder = feeder;
+      feeder = stage.command.redirects.some(({ kind }) => kind === Redirection.Descriptor) ? undefined : unit;
       input = pipe;
     }
     return either(this.#scope.mayBeRedefined ? union(from, merged(outcome)) : from);
@@ -118,7 +138,7 @@ class Walker {
     if (compound) {
       if (isNotable(unit)) this.units.push(unit);
       this.#joinedBy = unit.joinedBy;
-      const { success, failure } = this.#compound(compound, directories, output);
+      const { success, failure } = this.#compound(compound, command.text.length, directories, output);
       // When a redirect fails, none of it runs.
       return { success, failure: command.redirects.length > 0 ? union(failure, directories) : failure };
     }
@@ -143,6 +163,7 @@ class Walker {
       mayBeRedefined: this.#scope.mayBeRedefined,
       joinedBy,
       readsPipe,
+      feeder: undefined,
       output,
     };
   }
@@ -177,7 +198,7 @@ class Walker {
     this.doubts = doubts;
   }
 
-  #compound(compound: Compound, directories: Directories, output: Output): Outcome {
+  #compound(compound: Compound, length: number, directories: Directories, output: Output): Outcome {
     switch (compound.kind) {
       case "group":
         return this.run(compound.body, directories, output);
@@ -189,17 +210,36 @@ class Walker {
         // It runs wherever it is called.
         this.run(compound.body, union(directories, LOST), output);
         return either(directories);
-      default:
-        for (const words of compound.words) this.#head(words, compound.variable, directories);
-        return either(
-          compound.kind === "loop"
-            ? this.#loop(compound.parts, directories, output)
-            : this.#branches(compound.parts, directories, output),
-        );
+      default: {
+        const { words, variable, parts } = compound;
+        const [values] = words.map((head) => this.#head(head, variable, directories));
+        const walkParts = (from: Directories) => this.#branches(parts, from, output);
+        if (compound.kind === "branches") return either(walkParts(directories));
+        const walkEach = (from: Directories) =>
+          variable && compound.takesEach && values && this.#mayUnroll(values.length * length)
+            ? values.reduce((before, value) => this.#withValue(variable, value, () => walkParts(before)), from)
+            : walkParts(from);
+        return either(this.#loop(walkEach, directories));
+      }
     }
   }
 
-  #head(statement: Statement, variable: string | undefined, directories: Directories): void {
+  #mayUnroll(characters: number): boolean {
+    if (this.#unrolled + characters > MOST_UNROLLED) return false;
+    this.#unrolled += characters;
+    return true;
+  }
+
+  #withValue(variable: string, value: string, walk: () => Directories): Directories {
+    const { mark } = this.#scope;
+    this.#scope.assign(variable, value);
+    const after = walk();
+    this.#scope.forgetSince(mark);
+    return after;
+  }
+
+  /** Returns the values that a loop's variable may take, if all are known. */
+  #head(statement: Statement, variable: string | undefined, directories: Directories): string[] | undefined {
     const joinedBy = this.#joinedBy;
     const unit = this.#unit(
       `${variable === undefined ? "case" : "for"} ${statement.command.text}`,
@@ -208,12 +248,13 @@ class Walker {
       false,
     );
     const words = this.#expand(statement, unit);
-    if (variable !== undefined) {
-      this.#reader.expandGlobs(words, unit);
-      this.#reader.assign(variable, unit);
-    }
+    const values = variable === undefined ? [] : this.#reader.expandGlobs(words, unit).slice(2);
+    if (variable !== undefined) this.#reader.assign(variable, unit);
     if (isNotable(unit)) this.units.push(unit);
     this.#joinedBy = joinedBy;
+    const areKnown =
+      values.length > 0 && values.every(({ isDynamic, wordFlags }) => !isDynamic && !(wordFlags & WordFlag.Pipe));
+    return areKnown ? values.map(({ text }) => text) : undefined;
   }
 
   #branches(parts: readonly Script[], before: Directories, output: Output): Directories {
@@ -221,15 +262,15 @@ class Walker {
   }
 
   /** What one round changes, the next starts with, so the body is walked again until nothing is new. */
-  #loop(parts: readonly Script[], before: Directories, output: Output): Directories {
+  #loop(walk: (from: Directories) => Directories, before: Directories): Directories {
     const position = this.units.length;
     const joinedBy = this.#joinedBy;
     const { version } = this.#scope;
-    const after = this.#branches(parts, before, output);
+    const after = walk(before);
     if (after === before && version === this.#scope.version) return after;
     this.units.length = position;
     this.#joinedBy = joinedBy;
-    return this.#loop(parts, after, output);
+    return this.#loop(walk, after);
   }
 }
 

@@ -70,7 +70,8 @@ test("the kernel splits a plain line into the commands, words, redirects and ope
     expect(
       commands.map(({ words, redirects, operator }) => ({
         words: words.map((word) => word.source),
-        redirects: redirects.map(({ kind, targets }) => [kind, targets[0].source]),
+        // The redirect that `|&` implies has no target.
+        redirects: redirects.flatMap(({ kind, targets }) => targets.map(({ source }) => [kind, source])),
         operator,
       })),
     ).toEqual(expected);

@@ -75,3 +75,12 @@ export function pathWithSearchTools() {
     process.env.PATH,
   ].join(delimiter);
 }
+
+/** The folders to add to the `PATH` for the oracle's sandbox and tracer, which only Linux has. */
+export function oracleTools() {
+  if (process.platform !== "linux") return [];
+  return [
+    ...(works("bwrap") ? [] : [condaFolder("bwrap", "bubblewrap", "The oracle needs bubblewrap")]),
+    ...(works("strace") ? [] : [condaFolder("strace", "strace", "The oracle needs strace")]),
+  ];
+}

@@ -1,6 +1,7 @@
 // Finds the sections of git's diffs that belong to withheld files.
 
 const HEADER = /^diff --(?:git|cc|combined) (.*)/s;
+const JOINED_HEADER = /^.*diff --(?:git|cc|combined) (.*)/s;
 /** `git diff --check` prints this, and then the offending line. */
 const CHECK = /^(.+):\d+: [a-z ,]+\.$/;
 const COMMIT = /^commit [\da-f]{7}/;
@@ -35,20 +36,32 @@ function namesIn(header: string): string[] {
 
 export class DiffScreen {
   readonly #withheldName: (names: readonly string[]) => string | undefined;
+  readonly #mayJoinLines: boolean;
   #file: string | undefined;
   #isBinary = false;
   #endsAfterOneLine = false;
 
   /** `cutName` is given if the text may start in the middle of a section. */
-  constructor(withheldName: (names: readonly string[]) => string | undefined, cutName: string | undefined) {
+  constructor(
+    withheldName: (names: readonly string[]) => string | undefined,
+    cutName: string | undefined,
+    mayJoinLines: boolean,
+  ) {
+    this.#mayJoinLines = mayJoinLines;
     this.#withheldName = withheldName;
     this.#file = cutName;
     this.#isBinary = cutName !== undefined;
   }
 
+  /** A header in the middle of a line may be content, so it can start withholding but never end it. */
+  #joinedHeader(line: string): string | undefined {
+    const header = this.#mayJoinLines ? JOINED_HEADER.exec(line)?.[1] : undefined;
+    return header !== undefined && this.#withheldName(namesIn(header)) !== undefined ? header : undefined;
+  }
+
   /** The withheld file that the next line belongs to. A line of content has a prefix, so it cannot pose as a header. */
   next(line: string): string | undefined {
-    const header = HEADER.exec(line)?.[1];
+    const header = this.#joinedHeader(line) ?? HEADER.exec(line)?.[1];
     const checked = header === undefined && !CHANGE.test(line) ? CHECK.exec(line)?.[1] : undefined;
     if (header !== undefined || checked !== undefined || COMMIT.test(line)) {
       this.#file = this.#withheldName(header === undefined ? [checked ?? []].flat().map(unquoted) : namesIn(header));

@@ -4,27 +4,14 @@ import { brief } from "../../policy/explain.ts";
 import type { Inspector } from "../../policy/inspector.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Locator } from "../../shell/disk.ts";
-import { DiffScreen, unquoted } from "./diff.ts";
+import { DiffScreen } from "./diff.ts";
+import { LineOrigins } from "./lines.ts";
 import { type Sources, sourcesOf } from "./sources.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours and hyperlinks are control sequences.
 const STYLING = /\x1b\[[\d;]*[mK]|\x1b\]8;[^\x1b\x07]*(?:\x1b\\|\x07)/g;
-/** What a `grep -n` or a `git grep` of a revision puts before the file's name. */
-const NUMBERS = /^(?:\d+[:-])+/;
-const LONGEST_NAME = 4096;
-const MOST_CANDIDATES = 64;
 const CUT_FILE = "a file whose name was cut off";
 const MOST_NAMES_IN_NOTE = 5;
-
-/** The starts of a line that end at a separator, up to the first colon. */
-function namesAtStart(line: string): string[] {
-  const names: string[] = [];
-  for (const { 0: separator, index } of line.slice(0, LONGEST_NAME).matchAll(/(?<!^[A-Za-z](?=:[/\\]))[:=-]/g)) {
-    if (index > 0) names.push(unquoted(line.slice(0, index)));
-    if (names.length === MOST_CANDIDATES || (separator === ":" && /^\d+[:-]/.test(line.slice(index + 1)))) break;
-  }
-  return names;
-}
 
 export class Screen {
   /** How many lines were withheld, by file. */
@@ -55,14 +42,15 @@ export class Screen {
 
   /** With `isCut`, the text is the end of a longer one. */
   filter(text: string, isCut = false): string {
-    const { searched, diffed } = this.#sources;
+    const { searched, diffed, mayJoinLines } = this.#sources;
+    const origins = searched.length > 0 ? new LineOrigins(this.#sources, this.#locator) : undefined;
     const inDiff = (names: readonly string[]) => names.find((name) => this.#isWithheld(name, diffed));
-    const diff = diffed.length > 0 ? new DiffScreen(inDiff, isCut ? CUT_FILE : undefined) : undefined;
+    const diff = diffed.length > 0 ? new DiffScreen(inDiff, isCut ? CUT_FILE : undefined, mayJoinLines) : undefined;
     this.withheld.clear();
     const lines = text.split("\n").filter((styled, index) => {
       const line = styled.includes("\x1b") ? styled.replace(STYLING, "") : styled;
       const cut = isCut && index === 0 ? CUT_FILE : undefined;
-      const file = diff?.next(line) ?? cut ?? (searched.length > 0 ? this.#withheldAtStart(line) : undefined);
+      const file = diff?.next(line) ?? cut ?? (origins && this.#withheldOrigin(line, origins));
       if (file !== undefined) this.withheld.set(file, (this.withheld.get(file) ?? 0) + 1);
       return file === undefined;
     });
@@ -77,23 +65,9 @@ export class Screen {
     return `[Wicket withheld the lines from ${listed.join(", ")}${more}: the policy does not let you read there freely. Do not try another way; if you need them, tell the user.]`;
   }
 
-  #withheldAtStart(line: string): string | undefined {
-    const { searched } = this.#sources;
-    const starts = new Set([line, line.replace(NUMBERS, ""), line.slice(line.indexOf(":") + 1)]);
-    for (const start of starts) {
-      const names = namesAtStart(start);
-      const existing = names.filter((name) => searched.some((directory) => this.#isFile(directory, name)));
-      // A name from history is not on disk. It is judged by its spelling, but ordinary text is not taken for an outside path.
-      const candidates = existing.length > 0 ? existing : names.filter((name) => !/^[\s/]|^\.\.|: /.test(name));
-      const name = candidates.find((candidate) => this.#isWithheld(candidate, searched));
-      if (name !== undefined || existing.length > 0) return name;
-    }
+  #withheldOrigin(line: string, origins: LineOrigins): string | undefined {
+    for (const name of origins.of(line)) if (this.#isWithheld(name, this.#sources.searched)) return name;
     return undefined;
-  }
-
-  #isFile(directory: string, name: string): boolean {
-    const kind = this.#locator.kind(this.#locator.place.paths.place(directory, name));
-    return kind !== undefined && kind !== "directory";
   }
 
   #isWithheld(name: string, directories: readonly string[]): boolean {

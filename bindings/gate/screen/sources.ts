@@ -11,9 +11,16 @@ export interface Sources {
   readonly searched: string[];
   /** Where the names in diffs are from. */
   readonly diffed: string[];
+  /** The words of the searches, which the names that they print may start with. */
+  readonly operands: string[];
+  /** git searches, so a name may follow a revision, and may not be on disk. */
+  hasHistory: boolean;
+  /** One command's output may start on the unfinished last line of another's. */
+  mayJoinLines: boolean;
 }
 
 const SEARCHERS = new Set(["grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack", "ugrep"]);
+const KEEPS_LINE_ENDS = new Set(["head", "tail", "sort", "uniq"]);
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
 
 function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
@@ -21,9 +28,14 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   for (const inner of unit.inner) addUnit(sources, inner, inspector, locator);
   const words = inspector.wordsOf(unit);
   const [program = "", subcommand = ""] = words.map(({ text }) => text);
+  if ((!SEARCHERS.has(program) && program !== "git") || inspector.showsOnlyNamed(unit, locator)) return;
   let directories = unit.directories.known.length > 0 ? unit.directories.known : [cwd];
-  if (SEARCHERS.has(program)) sources.searched.push(...directories);
-  if (program !== "git") return;
+  const operands = unit.expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
+  if (program !== "git" || subcommand === "grep") sources.operands.push(...operands);
+  if (program !== "git") {
+    sources.searched.push(...directories);
+    return;
+  }
 
   const globalOptions = unit.args.slice(0, unit.args.length - words.length + 1);
   for (const [index, { text }] of globalOptions.entries()) {
@@ -32,17 +44,29 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   }
   const has = (option: string): boolean => words.some(({ text }) => text === option);
   const tops = directories.map((directory) => repositoryAt(directory, locator)?.top ?? directory);
-  if (subcommand === "grep") sources.searched.push(...(has("--full-name") ? tops : directories));
-  else if (GIT_DIFFS.test(subcommand)) sources.diffed.push(...(has("--no-index") ? directories : tops));
+  if (subcommand === "grep") {
+    sources.hasHistory = true;
+    sources.searched.push(...(has("--full-name") ? tops : directories));
+    if (operands.some((operand) => /^[^:\s]+:\S/.test(operand))) sources.searched.push(...tops);
+  } else if (GIT_DIFFS.test(subcommand)) sources.diffed.push(...(has("--no-index") ? directories : tops));
+}
+
+/** Whether it may write to the output itself, or cut what another wrote in the middle of a line. */
+function mayLeaveLineOpen({ args, readsPipe }: Unit): boolean {
+  const [program, ...rest] = args.map(({ text }) => text);
+  if (program === undefined || program === "cd") return false;
+  if (program === "echo") return args.some(({ text, isDynamic }) => isDynamic || /^-[neE]+$|\\c/.test(text));
+  return !readsPipe || !KEEPS_LINE_ENDS.has(program) || rest.some((word) => !/^-n$|^-?\d+$/.test(word));
 }
 
 export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): Sources {
-  const sources: Sources = { searched: [], diffed: [] };
+  const sources: Sources = { searched: [], diffed: [], operands: [], hasHistory: false, mayJoinLines: false };
   if (call.tool === "grep") {
     const searched = toolPaths(String(call.input.path ?? ""), locator);
     sources.searched.push(...searched.filter((path) => locator.locate(path).kind === "directory"));
   }
-  for (const command of commandsIn(call))
-    for (const unit of inspector.unitsOf(command)) addUnit(sources, unit, inspector, locator);
-  return { searched: [...new Set(sources.searched)], diffed: [...new Set(sources.diffed)] };
+  const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
+  for (const unit of units) addUnit(sources, unit, inspector, locator);
+  const mayJoinLines = units.filter(mayLeaveLineOpen).length > 1 || units.some(({ inner }) => inner.length > 1);
+  return { ...sources, searched: [...new Set(sources.searched)], diffed: [...new Set(sources.diffed)], mayJoinLines };
 }

@@ -12,6 +12,11 @@ export const GROUPS = [
   "text-tools",
   "meta",
   "vcs-queries",
+  "sed",
+  "awk",
+  "small-tools",
+  "builtins",
+  "batch",
 ] as const;
 export const RISK_LEVELS = ["low", "medium", "high", "critical"] as const;
 export const FILE_TOOLS = ["read", "grep", "find", "ls", "write", "edit"] as const;

@@ -3,17 +3,33 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { isSafe, option, ProfileTable, type Reading, Role, Syntax } from "../../kernel/profile-table.ts";
 import type { Arg } from "../../shell/arguments.ts";
 import type { CustomProfile, Settings } from "../config/schema.ts";
+import { AWK } from "./awk.ts";
+import { BUILTINS } from "./builtins.ts";
 import { GIT } from "./git.ts";
 import { withoutHarmlessOptions } from "./git-options.ts";
+import { GIT_QUERIES } from "./git-queries.ts";
 import { type Profile, profile } from "./profile.ts";
 import { SEARCH } from "./search.ts";
+import { SED } from "./sed.ts";
+import { SMALL_TOOLS } from "./small-tools.ts";
 import { SYSTEM_QUERIES } from "./system.ts";
 import { TEXT } from "./text.ts";
 
 export type ProfileReading = Reading<Profile, Arg>;
 type ReadOnlySettings = Settings["workingDirectory"];
 
-export const BUILT_IN: readonly Profile[] = [...SEARCH, ...GIT, ...TEXT, ...SYSTEM_QUERIES];
+/** Of two profiles for one command, the wider comes first. */
+export const BUILT_IN: readonly Profile[] = [
+  ...SEARCH,
+  ...GIT_QUERIES,
+  ...GIT,
+  ...TEXT,
+  ...SYSTEM_QUERIES,
+  SED,
+  ...AWK,
+  ...SMALL_TOOLS,
+  ...BUILTINS,
+];
 export const CUSTOM_GROUP = "readOnly.commands";
 
 const ROLES = { paths: Role.Path, pattern: Role.Text, script: Role.Script };
@@ -36,7 +52,7 @@ function fromObject(custom: CustomProfile): Profile {
   });
 }
 
-export function compile(
+function compile(
   kernel: Kernel,
   profiles: readonly Profile[],
   unsafeOptions: readonly string[],
@@ -49,6 +65,15 @@ export function compile(
     kernel,
     profiles.map((entry) => ({ ...entry, syntax: syntaxOf(entry), options: [...entry.options, unsafe] })),
   );
+}
+
+/** A group that is off still says which arguments are paths, but must not hide a profile that is on. */
+export function compileBuiltIn(
+  kernel: Kernel,
+  { profiles, unsafeOptions }: ReadOnlySettings["readOnly"],
+): ProfileTable<Profile> {
+  const isOn = ({ group }: Profile): boolean => profiles.some((name) => name === group);
+  return compile(kernel, [...BUILT_IN.filter(isOn), ...BUILT_IN.filter((entry) => !isOn(entry))], unsafeOptions);
 }
 
 /** A built-in profile that also takes the options, operands and scripts that an entry of the config vouches for. */

@@ -2,16 +2,17 @@
 import type { Kernel } from "../../kernel/kernel.ts";
 import { Cancel, type ProfileTable, Role } from "../../kernel/profile-table.ts";
 import type { Locator } from "../../shell/disk.ts";
-import type { Unit } from "../../shell/unit.ts";
+import { onlyWraps, type Unit } from "../../shell/unit.ts";
 import type { Settings } from "../config/schema.ts";
 import type { Basis } from "../decision.ts";
 import type { PathJudge } from "../path-judge.ts";
 import { addGuessedPaths, addProfilePaths, type PathUse, reading as readOf } from "../path-uses.ts";
-import { BUILT_IN, Catalog, CUSTOM_GROUP, compile, type ProfileReading, readPastOptions } from "./catalog.ts";
+import { Batches } from "./batches.ts";
+import { Catalog, CUSTOM_GROUP, compileBuiltIn, type ProfileReading, readPastOptions } from "./catalog.ts";
 import { folderIn } from "./git-options.ts";
 import { type Profile, Trait } from "./profile.ts";
 import { movedTo, readRepositories } from "./repository.ts";
-import { SearchCheck } from "./searches.ts";
+import { SearchCheck, showsOnlyNamed } from "./searches.ts";
 
 export interface Exemption {
   /** The profile that exempts the command, if one does. */
@@ -20,6 +21,8 @@ export interface Exemption {
   readonly isProjects: boolean;
   readonly cancel: string | undefined;
   readonly paths: PathUse[];
+  /** It also answers for the commands inside a wrapper, and for their paths. */
+  readonly coversInner?: true;
 }
 
 type ReadOnlySettings = Settings["workingDirectory"];
@@ -33,6 +36,7 @@ const CAUSES: Readonly<Record<Cancel, string>> = {
   [Cancel.DynamicArgument]: "dynamic-arg",
 };
 const NO_PROGRAM: Basis = { kind: "profile", name: "no program", group: "shell", reason: "runs nothing" };
+const BATCH: Basis = { kind: "profile", name: "batch", group: "batch", reason: "hands harmless files to a reader" };
 /** bash opens a connection for these. */
 const NETWORK = /^\/dev\/(?:tcp|udp)\//;
 
@@ -40,11 +44,12 @@ const NETWORK = /^\/dev\/(?:tcp|udp)\//;
 function argumentCancel({ profile, cancel, uses, args }: ProfileReading): string | undefined {
   if (cancel)
     return cancel.cause === Cancel.DynamicArgument ? "dynamic-arg" : `${CAUSES[cancel.cause]}:${cancel.subject}`;
-  const { refuses } = profile;
+  const { refuses, refusesOperand } = profile;
   const refused = refuses && args.find((arg, index) => index >= profile.argv.length && refuses(arg, index, args));
   if (refused) return `option-not-allowed:${refused.text}`;
   let scripts = 0;
-  for (const { role, index, value } of uses) {
+  for (const { role, index, value, isOperand } of uses) {
+    if (isOperand && refusesOperand?.test(value)) return `option-not-allowed:${value}`;
     if (role !== Role.Script) continue;
     if (args[index]?.isDynamic) return "dynamic-arg";
     if (!profile.acceptsScript(value)) return "script-not-allowed";
@@ -81,6 +86,7 @@ export class Exemptions {
   readonly #merged: Catalog | undefined;
   readonly #paths: PathJudge;
   readonly #searches: SearchCheck;
+  readonly #batches: Batches;
   readonly #offBecause: string | undefined;
 
   /** `merged` is given if a project changes the user's settings, and `offBecause` if no name can be trusted. */
@@ -91,11 +97,12 @@ export class Exemptions {
     merged: ReadOnlySettings | undefined,
     offBecause: string | undefined,
   ) {
-    this.#builtIn = compile(kernel, BUILT_IN, (merged ?? user).readOnly.unsafeOptions);
+    this.#builtIn = compileBuiltIn(kernel, (merged ?? user).readOnly);
     this.#users = new Catalog(kernel, user);
     this.#merged = merged && new Catalog(kernel, merged);
     this.#paths = paths;
     this.#searches = new SearchCheck(paths, (unit) => this.#builtIn.read(unit.expanded));
+    this.#batches = new Batches(paths, (args) => this.#builtIn.read(args));
     this.#offBecause = offBecause;
   }
 
@@ -106,6 +113,8 @@ export class Exemptions {
       (written && `redirect-write:${written}`) ?? shellCancel(unit) ?? (this.#offBecause && "shell-altered");
     if (unit.args.length === 0)
       return { basis: around ? undefined : NO_PROGRAM, isProjects: false, cancel: around, paths };
+    const batch = unit.inner.length > 0 && !around ? this.#examineBatch(unit, locator) : undefined;
+    if (batch) return batch;
 
     const builtIn = readPastOptions(this.#builtIn, unit.expanded);
     const users = this.#users.read(unit.expanded, builtIn);
@@ -117,6 +126,32 @@ export class Exemptions {
     if (!reading || cancel) return { basis: undefined, isProjects: false, cancel, paths };
     const { argv, group, reason } = reading.profile;
     return { basis: { kind: "profile", name: argv.join(" "), group, reason }, isProjects: !users, cancel, paths };
+  }
+
+  /** False for any command that is not known well enough to tell. */
+  showsOnlyNamed(unit: Unit, locator: Locator): boolean {
+    const isPlain = unit.steering.length === 0 && !unit.mayBeRedefined && !this.#offBecause;
+    const reading = isPlain ? this.#builtIn.read(unit.expanded) : undefined;
+    return reading !== undefined && showsOnlyNamed(unit, reading, locator);
+  }
+
+  #examineBatch(unit: Unit, locator: Locator): Exemption | undefined {
+    const isOn = this.#users.has("batch") && (this.#merged?.has("batch") ?? true);
+    const parts = (isOn && onlyWraps(unit) ? this.#batches.commandsOf(unit, locator) : undefined)?.map((args) =>
+      this.examine(
+        { ...unit, args, expanded: args, inner: [], opaque: undefined, readsPipe: false },
+        undefined,
+        locator,
+      ),
+    );
+    if (!parts?.every(({ basis, isProjects }) => basis && !isProjects)) return undefined;
+    return {
+      basis: BATCH,
+      isProjects: false,
+      cancel: undefined,
+      paths: parts.flatMap(({ paths }) => paths),
+      coversInner: true,
+    };
   }
 
   /** Adds the paths that a reading finds, and returns why it does not exempt the command. */

@@ -48,13 +48,19 @@ const WALK_OPTIONS = [
   attached("--decorate --branches --tags --remotes --notes"),
 ];
 
-const HISTORY = [...DIFF_OPTIONS, ...WALK_OPTIONS, text("-n --committer")];
-const REF_FILTERS = [
+export const HISTORY = [...DIFF_OPTIONS, ...WALK_OPTIONS, text("-n --committer")];
+export const REF_FILTERS = [
   text("--contains --no-contains --merged --no-merged --points-at"),
   value("--sort --format", Role.Script),
 ];
 
-function git(subcommand: string, reason: string, { options = [], traits = 0, ...entry }: Entry = {}): Profile {
+export const BRANCH_OPTIONS = [
+  flag("-a -r -v -l -i --all --remotes --verbose --show-current --ignore-case --no-color --no-column --no-abbrev"),
+  attached("--color --column --abbrev"),
+  ...REF_FILTERS,
+];
+
+export function git(subcommand: string, reason: string, { options = [], traits = 0, ...entry }: Entry = {}): Profile {
   return profile("vcs-read", `git ${subcommand}`, reason, {
     roles: [Role.Revision],
     syntax: Syntax.Permuted,
@@ -112,13 +118,7 @@ export const GIT: readonly Profile[] = [
   git("branch", "lists branches", {
     roles: [],
     allowList: true,
-    options: [
-      flag(
-        "-a -r -v -l -i --all --remotes --verbose --list --show-current --ignore-case --no-color --no-column --no-abbrev",
-      ),
-      attached("--color --column --abbrev"),
-      ...REF_FILTERS,
-    ],
+    options: [...BRANCH_OPTIONS, flag("--list")],
   }),
   git("remote -v", "lists remotes", { roles: [], allowList: true }),
   git("worktree list", "lists work trees", {

@@ -1,5 +1,5 @@
 // The shape of a read-only profile, and the traits by which one says what a command prints.
-import { type Grammar, type ProfileTable, Role, Syntax } from "../../kernel/profile-table.ts";
+import { type Grammar, type ProfileTable, type Reading, Role, Syntax } from "../../kernel/profile-table.ts";
 import type { Arg } from "../../shell/arguments.ts";
 
 export enum Trait {
@@ -31,6 +31,8 @@ export enum Trait {
   Widens = 8192,
   /** Reads the working directory when it is given no path. */
   ReadsHere = 16384,
+  /** As a filter, leaves out the start of its input after all. */
+  Skips = 32768,
 }
 
 export type Refusal = (arg: Arg, index: number, args: readonly Arg[]) => boolean;
@@ -47,8 +49,10 @@ export interface Profile extends Grammar {
   /** Whether an operand with the role `Script` is harmless. */
   readonly acceptsScript: (script: string) => boolean;
   readonly needsScript: boolean;
+  readonly traitsOfScript: ((script: string) => number) | undefined;
   /** Arguments that the program reads in a way of its own, which could hide an effect. */
   readonly refuses: Refusal | undefined;
+  readonly refusesOperand: RegExp | undefined;
   readonly onlyWithinRoots: boolean;
   /** For an entry of the config: the built-in profiles of its program, with what the entry vouches for added. */
   readonly widened: ProfileTable<Profile> | undefined;
@@ -62,7 +66,9 @@ const PLAIN: Omit<Profile, "argv" | "group" | "reason"> = {
   traits: 0,
   acceptsScript: () => false,
   needsScript: false,
+  traitsOfScript: undefined,
   refuses: undefined,
+  refusesOperand: undefined,
   onlyWithinRoots: false,
   widened: undefined,
 };
@@ -71,4 +77,13 @@ export type Entry = Partial<Omit<Profile, "argv" | "group" | "reason">>;
 
 export function profile(group: string, argv: string | readonly string[], reason: string, entry: Entry = {}): Profile {
   return { ...PLAIN, ...entry, group, reason, argv: typeof argv === "string" ? argv.trim().split(/\s+/) : argv };
+}
+
+/** The traits of a program, its options and its scripts together. */
+export function traitsOf({ profile, traits, uses }: Reading<Profile>): number {
+  let all = profile.traits | traits;
+  if (profile.traitsOfScript)
+    for (const { role, value } of uses) if (role === Role.Script) all |= profile.traitsOfScript(value);
+  if (all & Trait.Skips) all &= ~Trait.KeepsStart;
+  return all & Trait.Restores ? all & ~(Trait.NoContent | Trait.Summary) : all;
 }

@@ -1,12 +1,35 @@
 // The `search` group.
 import { option, Role, Syntax } from "../../kernel/profile-table.ts";
-import { matching, type Profile, profile, Trait } from "./profile.ts";
+import { type Entry, matching, type Profile, profile, Trait } from "./profile.ts";
 
 const { unsafe, flag, text, attached, value, file, first } = option;
 
 const PATTERN_OPTIONS = [first("-e --regexp", Role.Text), first("-f --file", Role.Path)];
 const CONTEXT_OPTIONS = [text("-A -B -C --after-context --before-context"), flag("-n --line-number")];
 const NEWER = [..."aBcm"].flatMap((own) => [..."aBcm"].map((other) => `-newer${own}${other}`));
+
+export const GREP: Entry = {
+  roles: [Role.Text, Role.Path],
+  syntax: Syntax.Permuted,
+  traits: Trait.KeepsLines,
+  options: [
+    ...PATTERN_OPTIONS,
+    flag("-r -R --recursive --dereference-recursive", Trait.Searches | Trait.ReadsHere),
+    text("-d --directories", Trait.Searches | Trait.ReadsHere),
+    value("--include", Role.Filter),
+    file("--exclude-from"),
+    flag("-l -L --files-with-matches --files-without-match -c --count -q --quiet --silent", Trait.NoContent),
+    flag("-h --no-filename -z --null-data -Z --null", Trait.HidesNames),
+    flag("-o --only-matching -b --byte-offset -H --with-filename -T --initial-tab", Trait.Cuts),
+    flag("--binary"),
+    ...CONTEXT_OPTIONS,
+    attached("--context --color --colour"),
+    text(`-D -m --max-count --binary-files --devices --exclude --exclude-dir
+        --include-dir --group-separator --label`),
+  ],
+  // GNU takes the next word as the value of `--context` and `-X`, and BSD does not.
+  refuses: matching(/^--context$|^-[^-ABCDdefm]*X/),
+};
 
 export const SEARCH: readonly Profile[] = [
   profile("search", "rg", "searches files", {
@@ -38,28 +61,7 @@ export const SEARCH: readonly Profile[] = [
         --regex-size-limit --sort --sortr --threads --type --type-clear --type-not`),
     ],
   }),
-  profile("search", "grep", "searches files", {
-    roles: [Role.Text, Role.Path],
-    syntax: Syntax.Permuted,
-    traits: Trait.KeepsLines,
-    options: [
-      ...PATTERN_OPTIONS,
-      flag("-r -R --recursive --dereference-recursive", Trait.Searches | Trait.ReadsHere),
-      text("-d --directories", Trait.Searches | Trait.ReadsHere),
-      value("--include", Role.Filter),
-      file("--exclude-from"),
-      flag("-l -L --files-with-matches --files-without-match -c --count -q --quiet --silent", Trait.NoContent),
-      flag("-h --no-filename -z --null-data -Z --null", Trait.HidesNames),
-      flag("-o --only-matching -b --byte-offset -H --with-filename -T --initial-tab", Trait.Cuts),
-      flag("--binary"),
-      ...CONTEXT_OPTIONS,
-      attached("--context --color --colour"),
-      text(`-D -m --max-count --binary-files --devices --exclude --exclude-dir
-        --include-dir --group-separator --label`),
-    ],
-    // GNU takes the next word as the value of `--context` and `-X`, and BSD does not.
-    refuses: matching(/^--context$|^-[^-ABCDdefm]*X/),
-  }),
+  profile("search", "grep", "searches files", GREP),
   profile("search", "find", "lists files by name and attribute", {
     syntax: Syntax.Words,
     traits: Trait.ReadsHere,

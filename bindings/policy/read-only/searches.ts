@@ -5,19 +5,16 @@ import type { Locator } from "../../shell/disk.ts";
 import type { Unit } from "../../shell/unit.ts";
 import type { PathJudge } from "../path-judge.ts";
 import type { ProfileReading } from "./catalog.ts";
-import { Trait } from "./profile.ts";
+import { Trait, traitsOf } from "./profile.ts";
 
 /** Lines that each start with a file's name, or a diff. */
 export type Content = "lines" | "diff";
 
 const LONGEST_PIPELINE = 16;
 const MOST_SAMPLES = 64;
+/** `revision:path`, but not a range. */
+const IN_REVISION = /^(?!.*[^:/]\.\.|\.\.)[^:{]+:(.*)$/s;
 const PATHSPEC = /^:|[*?[\\]/;
-
-function traitsOf({ profile, traits }: ProfileReading): number {
-  const all = profile.traits | traits;
-  return all & Trait.Restores ? all & ~(Trait.NoContent | Trait.Summary) : all;
-}
 
 function isFileEverywhere(path: string, { directories }: Unit, locator: Locator): boolean {
   if (path.includes(HOLE) || directories.lost) return false;
@@ -36,16 +33,34 @@ function namesEveryFile(unit: Unit, reading: ProfileReading, locator: Locator): 
   // git matches a pathspec's wildcards itself.
   if (traitsOf(reading) & Trait.Widens || (isGit && operands.some(({ value }) => PATHSPEC.test(value)))) return false;
   if (operands.length === 0) return (reading.profile.traits & Trait.PrefersPipe) !== 0 && unit.readsPipe;
-  const isBlob = (value: string): boolean => reading.profile.argv[1] === "show" && dashes < 0 && /^[^:{]+:/.test(value);
-  return operands.every(({ value }) => isBlob(value) || isFileEverywhere(value, unit, locator));
+  const subcommand = reading.profile.argv[1] ?? "";
+  return operands.every(({ value }) => {
+    const path = isGit && dashes < 0 ? IN_REVISION.exec(value)?.[1] : undefined;
+    if (path !== undefined && subcommand === "show") return true;
+    return isFileEverywhere(path !== undefined && subcommand === "diff" ? path : value, unit, locator);
+  });
+}
+
+/** A diff of two folders in history has names that start from there. */
+function comparesSubtrees({ profile, uses }: ProfileReading): boolean {
+  return (
+    profile.argv[1]?.startsWith("diff") === true &&
+    uses.some(({ value, isOperand }) => isOperand && /^[^:]+:/.test(value))
+  );
 }
 
 /** What a command prints from files that it does not name. */
-export function contentOf(reading: ProfileReading): Content | undefined {
+function contentOf(reading: ProfileReading): Content | undefined {
   const traits = traitsOf(reading);
   if (traits & Trait.NoContent) return undefined;
   if (traits & Trait.Searches) return "lines";
   return traits & Trait.Patch || (traits & Trait.PatchByDefault && !(traits & Trait.Summary)) ? "diff" : undefined;
+}
+
+/** Whether all that it prints is certain to come from files that it names, or from its input. */
+export function showsOnlyNamed(unit: Unit, reading: ProfileReading, locator: Locator): boolean {
+  if (reading.cancel || reading.args.some(({ isDynamic }) => isDynamic)) return false;
+  return !contentOf(reading) || namesEveryFile(unit, reading, locator);
 }
 
 /** Names that a filter such as `*.{env,pem}` is aimed at. */
@@ -80,7 +95,8 @@ export class SearchCheck {
     if (!content) return undefined;
     const aimed = reading.uses.find(({ role, value }) => role === Role.Filter && this.#aimsAtProtected(value, locator));
     if (aimed) return `protected-filter:${aimed.value}`;
-    const keepsNames = !(traits & Trait.HidesNames) && this.#reachesAgentWhole(unit, content);
+    const keepsNames =
+      !(traits & Trait.HidesNames) && !comparesSubtrees(reading) && this.#reachesAgentWhole(unit, content);
     return keepsNames || namesEveryFile(unit, reading, locator) ? undefined : "content-without-names";
   }
 

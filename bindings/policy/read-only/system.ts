@@ -50,7 +50,7 @@ const SYSTEM = [
     acceptsScript: (operand) => operand.startsWith("+"),
   }),
   profile("system", "du", "measures disk use", {
-    traits: Trait.ReadsHere,
+    traits: Trait.ReadsHere | Trait.NoContent,
     options: [
       unsafe("--files0-from"),
       text("-d -B -t --max-depth --exclude --threshold"),

@@ -46,13 +46,19 @@ const TEXT_READ = [
       text("-e -F -P --exclude --exclude-quiet --separator --parameter"),
     ],
   }),
-  profile("text-read", "stat", "shows the attributes of files", { options: [text("-c --format --printf")] }),
+  profile("text-read", "stat", "shows the attributes of files", {
+    traits: Trait.NoContent,
+    options: [text("-c --format --printf")],
+  }),
   profile("text-read", "ls", "lists directories", {
-    traits: Trait.ReadsHere,
+    traits: Trait.ReadsHere | Trait.NoContent,
     // These take a value on only one of GNU and BSD.
     options: [attached("-w -I -T -D --color --time-style"), text("--ignore --hide")],
   }),
-  profile("text-read", "realpath", "resolves paths", { options: [file("--relative-to --relative-base")] }),
+  profile("text-read", "realpath", "resolves paths", {
+    traits: Trait.NoContent,
+    options: [file("--relative-to --relative-base")],
+  }),
   profile("text-read", "tree", "lists directories", {
     syntax: Syntax.Permuted,
     traits: Trait.ReadsHere,
@@ -68,7 +74,11 @@ const TEXT_READ = [
 ];
 
 const PRINT = [
-  profile("print", "echo", "prints its arguments", { roles: [Role.Text], syntax: Syntax.Inert }),
+  profile("print", "echo", "prints its arguments", {
+    roles: [Role.Text],
+    syntax: Syntax.Inert,
+    traits: Trait.NoContent,
+  }),
   profile("print", "printf", "prints its arguments", {
     roles: [Role.Script, Role.Text],
     syntax: Syntax.Leading,

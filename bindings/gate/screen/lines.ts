@@ -1,0 +1,102 @@
+// Finds the files that a line of a search's output may have come from.
+import type { Locator } from "../../shell/disk.ts";
+import { unquoted } from "./diff.ts";
+import type { Sources } from "./sources.ts";
+
+/** What a `grep -n` later in the pipeline puts before the file's name. */
+const NUMBER = /^\d+[:-]/;
+/** A colon follows the name on a matching line, a dash on a line of context, and `=` on git's function line. */
+const SEPARATOR = /(?<!^[A-Za-z](?=:[/\\]))[:=-]|\t/g;
+const QUOTED_NAME = /^"(?:[^"\\]|\\.)*"(?=[:=-])/;
+const LONGEST_PATH = 4096;
+const LONGEST_NAME = 255;
+
+/** The starts of a line that end at a separator and could be a path. */
+function* namesAtStart(line: string): Generator<string> {
+  const start = line.slice(0, LONGEST_PATH);
+  const quoted = QUOTED_NAME.exec(start)?.[0];
+  if (quoted) yield unquoted(quoted);
+  for (const { index } of start.matchAll(SEPARATOR)) {
+    const name = start.slice(0, index);
+    if (index - Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) > LONGEST_NAME + 1) return;
+    if (index > 0) yield name;
+  }
+}
+
+function* positionsOf(part: string, line: string): Generator<number> {
+  for (let at = line.indexOf(part); at >= 0; at = line.indexOf(part, at + 1)) yield at;
+}
+
+export class LineOrigins {
+  readonly #sources: Sources;
+  readonly #locator: Locator;
+  readonly #entries = new Map<string, ReadonlySet<string>>();
+  /** What a name can start with, where it may stand in the middle of a line. */
+  readonly #openers: readonly string[];
+
+  constructor(sources: Sources, locator: Locator) {
+    const { mayJoinLines, operands, searched } = sources;
+    this.#sources = sources;
+    this.#locator = locator;
+    const entries = mayJoinLines ? searched.flatMap((directory) => [...this.#entriesOf(directory)]) : [];
+    this.#openers = mayJoinLines ? [...new Set([...operands, ...entries, "./", "../", '"'])] : [];
+  }
+
+  *of(line: string): Generator<string> {
+    for (let start = line; ; start = start.replace(NUMBER, "")) {
+      yield* this.#atStart(start);
+      if (this.#sources.hasHistory) yield* this.#afterRevision(start);
+      if (!NUMBER.test(start) || line.length - start.length > LONGEST_NAME) break;
+    }
+    for (const opener of this.#openers) {
+      for (const at of positionsOf(opener, line)) {
+        for (const name of namesAtStart(line.slice(at))) if (this.#isFile(name)) yield name;
+      }
+    }
+  }
+
+  /** A name that is not on disk is judged by its spelling, unless the line looks like ordinary text. */
+  #atStart(line: string): string[] {
+    const names = [...namesAtStart(line)];
+    const files = names.filter((name) => this.#isFile(name));
+    if (this.#sources.hasHistory)
+      return [...files, ...names.filter((name) => !(files.length > 0 ? /[\s:]/ : /^[\s/]|: /).test(name))];
+    return files.length > 0
+      ? files
+      : names.filter((name) => !/[\s:=]|^\/|^\.\./.test(name) && line[name.length] !== "=");
+  }
+
+  /** git prints `HEAD:src/main.ts`, or `HEAD:src:main.ts` when it was given a folder of a revision. */
+  *#afterRevision(line: string): Generator<string> {
+    const { operands, mayJoinLines } = this.#sources;
+    if (/^[\da-f]{7,}:/.test(line)) yield* this.#atStart(line.slice(line.indexOf(":") + 1));
+    for (const revision of operands) {
+      for (const at of positionsOf(`${revision}:`, line)) {
+        if (at > 0 && !mayJoinLines) break;
+        const names = this.#atStart(line.slice(at + revision.length + 1));
+        const folder = /:([^}]+)$/.exec(revision)?.[1];
+        yield* folder === undefined ? names : names.map((name) => `${folder}/${name}`);
+      }
+    }
+  }
+
+  /** One listing answers for every line from a folder. */
+  #entriesOf(folder: string): ReadonlySet<string> {
+    let entries = this.#entries.get(folder);
+    if (!entries) {
+      const isFolder = this.#locator.locate(folder).kind === "directory";
+      entries = new Set(isFolder ? this.#locator.place.disk.list(folder) : []);
+      this.#entries.set(folder, entries);
+    }
+    return entries;
+  }
+
+  #isFile(name: string): boolean {
+    const { paths } = this.#locator.place;
+    return this.#sources.searched.some((directory) => {
+      const path = paths.place(directory, name);
+      const isEntry = this.#entriesOf(paths.parent(path)).has(path.slice(path.lastIndexOf("/") + 1));
+      return isEntry && this.#locator.kind(path) !== "directory";
+    });
+  }
+}
