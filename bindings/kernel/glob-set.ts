@@ -40,6 +40,11 @@ export class GlobSet {
     return this.#kernel.lane(lane);
   }
 
+  /** The same for the first lanes, to keep. */
+  copyBest(lanes: Int32Array): void {
+    for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = this.#kernel.lane(lane);
+  }
+
   /** Frees this set, which must be the newest of the kernel's tables. */
   release(): void {
     this.#kernel.exports.release(this.#address);

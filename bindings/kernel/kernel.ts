@@ -29,12 +29,14 @@ export interface Flagged {
 }
 
 const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
-const SHORT_TEXT = 48;
+const SHORT_TEXT = 32;
 
 export class Kernel {
   readonly exports: Exports;
   #units = new Uint16Array();
   #integers = new Int32Array();
+  /** Absent in a browser. It copies long text several times as fast as a loop. */
+  #bytes: Buffer | undefined;
 
   private constructor(instance: WebAssembly.Instance) {
     this.exports = instance.exports as unknown as Exports;
@@ -50,6 +52,7 @@ export class Kernel {
     const { buffer } = this.exports.memory;
     this.#units = new Uint16Array(buffer, Address.Text);
     this.#integers = new Int32Array(buffer);
+    this.#bytes = globalThis.Buffer?.from(buffer, Address.Text);
   }
 
   get integers(): Int32Array {
@@ -63,15 +66,13 @@ export class Kernel {
     if (start + length > Limit.Input) throw new LimitError(`it is longer than ${Limit.Input} characters`);
     if (this.#units.length === 0) this.#renewViews();
     const units = this.#units;
-    for (let index = 0; index < length; index++) units[start + index] = text.charCodeAt(index);
+    if (length > SHORT_TEXT && this.#bytes) this.#bytes.write(text, 2 * start, "utf16le");
+    else for (let index = 0; index < length; index++) units[start + index] = text.charCodeAt(index);
     return start + length;
   }
 
   read(start: number, end: number): string {
-    if (end - start > SHORT_TEXT) return utf16.decode(this.#units.subarray(start, end));
-    let text = "";
-    for (let index = start; index < end; index++) text += String.fromCharCode(this.#units[index] as number);
-    return text;
+    return this.#bytes?.toString("utf16le", 2 * start, 2 * end) ?? utf16.decode(this.#units.subarray(start, end));
   }
 
   writeArguments(args: readonly Flagged[]): void {

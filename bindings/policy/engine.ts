@@ -1,6 +1,6 @@
 // Loads each WebAssembly module once, when it is first needed.
 import type { Parser } from "web-tree-sitter";
-import { loadGrammar, type ReadAsset } from "../shell/grammar.ts";
+import { type AroundGrammar, loadGrammar, type ReadAsset } from "../shell/grammar.ts";
 
 export interface Engine {
   kernel(): Promise<WebAssembly.Module>;
@@ -19,10 +19,9 @@ function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
   };
 }
 
-/** `aroundGrammar` lets a host set up its compiler for the time that the grammar takes to load. */
-export function createEngine(readAsset: ReadAsset, aroundGrammar = (load: () => Promise<Parser>) => load()): Engine {
+export function createEngine(readAsset: ReadAsset, aroundGrammar?: AroundGrammar): Engine {
   return {
     kernel: once(async () => WebAssembly.compile(await readAsset("kernel.wasm"))),
-    grammar: once(() => aroundGrammar(() => loadGrammar(readAsset))),
+    grammar: once(() => loadGrammar(readAsset, aroundGrammar)),
   };
 }

@@ -79,7 +79,7 @@ export class PathJudge {
       const global = this.#rules.winner(lane);
       const rule = this.#lattice.stricter(global, this.#rules.winner(lane + 1));
       verdict = this.#lattice.stricter(verdict, ruled(rule, form === forms[0] ? undefined : form));
-      const cause = this.#rules.guard(form, direction, global);
+      const cause = this.#rules.guard(direction, global);
       if (cause === undefined) continue;
       // The guard wins a tie, so that whoever reads the vote knows that only a person may lift it.
       verdict = this.#lattice.stricter<Verdict, Verdict | undefined>(

@@ -12,17 +12,22 @@ const LEADERS = /(?<![^\s;&|(])(?:time|!)(?=[ \t]+(?:[({]|(?:if|for|while|until|
 /** The bytes of a file that ships beside the bundle. */
 export type ReadAsset = (name: string) => Promise<Uint8Array<ArrayBuffer>>;
 
-export async function loadGrammar(readAsset: ReadAsset): Promise<Parser> {
+/** Lets a host set up its compiler for the time that the grammar takes to load. */
+export type AroundGrammar = (load: () => Promise<Parser>) => Promise<Parser>;
+
+export async function loadGrammar(readAsset: ReadAsset, around: AroundGrammar = (load) => load()): Promise<Parser> {
   const [{ Language, Parser }, wasmBinary, bash] = await Promise.all([
     import("web-tree-sitter"),
     readAsset("web-tree-sitter.wasm"),
     readAsset("tree-sitter-bash.wasm"),
   ]);
   await Parser.init({ wasmBinary });
-  const parser = new Parser().setLanguage(await Language.load(bash));
-  // The first parse compiles most of the grammar, and must happen while the host's compiler settings hold.
-  parser.parse('for a in b; do if c "$(d <<E\nf\nE\n)"; then (g) | h > i; fi; done')?.delete();
-  return parser;
+  return around(async () => {
+    const parser = new Parser().setLanguage(await Language.load(bash));
+    // The first parse compiles most of the grammar, and must happen while the host's compiler settings hold.
+    parser.parse('for a in b; do if c "$(d <<E\nf\nE\n)"; then (g) | h > i; fi; done')?.delete();
+    return parser;
+  });
 }
 
 /** The grammar's scanner can reread a line once for each token on it. Small chunks let that be counted and stopped. */

@@ -38,6 +38,9 @@ export class PathRules {
   readonly #ruleSet: GlobSet;
   readonly #guards: readonly Guard[];
   readonly #guardSet: GlobSet;
+  readonly #winners = new Int32Array(2 * SURFACES.length);
+  readonly #guarding = new Int32Array(2);
+  #matched: string | undefined;
 
   constructor(kernel: Kernel, rules: readonly Rule[], place: Place, { agentDir, loadedCode }: Protected) {
     const slashes = place.paths.isWindows ? Fold.Slashes : Fold.None;
@@ -58,25 +61,27 @@ export class PathRules {
     }
   }
 
-  /** Afterwards `winner` answers for this path. */
+  /** Afterwards `winner` and `guard` answer for this path. A path is judged on several surfaces in a row. */
   match(path: string): void {
-    this.#ruleSet.match(path);
+    if (path === this.#matched) return;
+    this.#ruleSet.match(path).copyBest(this.#winners);
+    this.#guardSet.match(path).copyBest(this.#guarding);
+    this.#matched = path;
   }
 
   winner(lane: number): Rule | undefined {
-    const index = this.#ruleSet.best(lane);
+    const index = this.#winners[lane] as number;
     return index < 0 ? undefined : this.#rules[index];
   }
 
   /** Why the path is guarded, unless `lifter` is a rule that spells out each guarded name. */
-  guard(path: string, direction: Direction, lifter: Rule | undefined): string | undefined {
-    this.#guardSet.match(path);
+  guard(direction: Direction, lifter: Rule | undefined): string | undefined {
     const secret = this.#standing(GuardLane.Secret, lifter);
     return secret ?? (direction === "write" ? this.#standing(GuardLane.Control, lifter) : undefined);
   }
 
   #standing(lane: GuardLane, lifter: Rule | undefined): string | undefined {
-    const index = this.#guardSet.best(lane);
+    const index = this.#guarding[lane] as number;
     if (index < 0) return undefined;
     const { names, cause } = this.#guards[index] as Guard;
     return lifter && names.every((name) => spellsOut(lifter.pattern, name)) ? undefined : cause;

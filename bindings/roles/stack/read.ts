@@ -21,7 +21,7 @@ import {
 type Written = Readonly<Record<string, unknown>>;
 
 function isObject(value: unknown): value is Written {
-  return z.core.util.isObject(value);
+  return z.util.isObject(value);
 }
 
 /** A `regex` that is no object only earns a warning. */
