@@ -3,6 +3,8 @@ import { isAbsolute } from "node:path";
 import { describeBadLines } from "../history/describe.ts";
 import type { Entry } from "../history/entries.ts";
 import { byWorkspace, type Entries, History, type Policies } from "../history/history.ts";
+import { rememberedDisk } from "../history/remembered-disk.ts";
+import { disk } from "../host/disk.ts";
 import { auditLogs, historyFilesAt } from "../host/history-files.ts";
 import { loadPolicy } from "../host/load-policy.ts";
 import type { Workspace } from "../host/workspace.ts";
@@ -37,7 +39,8 @@ export function openHistory(scope: Scope, paths: readonly string[], keeps?: (ent
 export function policyIn({ configs, environment }: Workspace, cwd = environment.cwd): Promise<Policy> {
   // A path from another kind of system says nothing here.
   const isHere = cwd === environment.cwd || !isAbsolute(cwd);
-  return isHere ? loadPolicy(configs, environment) : loadPolicy({ global: configs.global }, { ...environment, cwd });
+  const surroundings = { ...environment, cwd: isHere ? environment.cwd : cwd, disk: rememberedDisk(disk) };
+  return loadPolicy(isHere ? configs : { global: configs.global }, surroundings);
 }
 
 export function policiesOf(workspace: Workspace): Policies {

@@ -6,6 +6,8 @@ import type { Inspector } from "../policy/inspector.ts";
 import { variantsOf } from "../policy/rules/command-rules.ts";
 import { isPathSurface, patternSpellings } from "../policy/rules/path-rules.ts";
 
+const ANY_WORKSPACE = Array(8).fill(HOLE).join("/");
+
 enum Lane {
   Stars,
   /** A `?` would match the mark that stands for a `*`, though it covers only one character of it. */
@@ -18,11 +20,13 @@ enum Lane {
  * to the first, that is one match for each against the set of those after it.
  */
 export function overriddenRules(given: readonly Rule[], inspector: Inspector): Map<Rule, Rule> {
-  const { place } = inspector;
+  const { paths, cwd } = inspector.place;
+  // The user's rules hold in every workspace, so one that is overridden only in this one is not dead.
+  const place = { ...inspector.place, cwd: given[0]?.layer === "global" ? paths.root(cwd) + ANY_WORKSPACE : cwd };
   const surface = given[0]?.surface ?? "";
   const isPaths = isPathSurface(surface);
   const spellings = isPaths ? patternSpellings(place, []) : (pattern: string) => variantsOf(pattern, place.home);
-  const ignoresCase = isPaths ? place.paths.isWindows : surface === "powershell";
+  const ignoresCase = isPaths ? paths.isWindows : surface === "powershell";
   // Rules with an operator are matched apart from the others, and any of them can tighten a call.
   const rules = isPaths ? given : given.filter(({ pattern }) => !inspector.isChain(pattern));
 
