@@ -40,7 +40,8 @@ function parse(line: string): unknown {
 
 /** A call whose arguments were not kept has an empty input, which no built-in tool that needs one accepts. */
 function callOf({ name, arguments: input }: Fields): Call {
-  return { tool: String(name), input: isObject(input) ? input : {} };
+  if (typeof name !== "string") throw new BadLine("A tool call has no name.");
+  return { tool: name, input: isObject(input) ? input : {} };
 }
 
 /** Reads the lines of one file in order, since a session names its workspace once and answers calls later. */
@@ -64,6 +65,7 @@ export class EntryReader {
       if ((typeof type === "string" && "timestamp" in fields) || type === "session" || "reviewerPrompt" in fields)
         return [];
     }
+    if (Array.isArray(fields)) throw new BadLine("The line is a list; write one object a line.");
     throw new BadLine('The line is not from a Pi session or an audit log, and has no string "command".');
   }
 

@@ -76,6 +76,15 @@ test("bad lines are all counted, the first are named, and the rest go on", async
   ]);
 });
 
+test.each([
+  [commands("ls"), "one object a line"],
+  [message({ role: "assistant", content: [{ type: "toolCall" }] }), "has no name"],
+])("%j is a bad line", async (value, cause) => {
+  const history = historyOf(asLines([value]));
+  expect(await entriesOf(history)).toEqual([]);
+  expect(history.problems[0].message).toContain(cause);
+});
+
 test("a line without end is cut, and the next one is read", async () => {
   const chunks = [...times(70, Buffer.alloc(2 ** 20, "x")), Buffer.from('\n{"command":"ls"}')];
   const history = new History([{ name: "a", open: () => chunks }]);
