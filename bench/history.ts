@@ -1,13 +1,13 @@
 // How much `wicket suggest` learns from the first half of a corpus, and how fast `wicket replay` reads. Nothing is run
 // but the `wicket` command.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type Call, createWorkloads } from "./workloads.ts";
-import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
+import { createWorkspace, inTemporaryFolder, type Workspace, writeFile } from "./workspace.ts";
 
 const USAGE = `Usage: npm run bench:history -- [--corpus FILE]
   --corpus FILE  use the commands in FILE, one {"source": ..., "command": ...} a line, instead of generated ones`;
@@ -121,12 +121,4 @@ function measure(root: string): void {
   measureSpeed(workspace, "file tools", fileCalls);
 }
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-bench-")));
-try {
-  measure(root);
-} catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
-} finally {
-  rmSync(root, { recursive: true, force: true });
-}
+inTemporaryFolder(measure);

@@ -1,7 +1,7 @@
 // Races the gates through Pi's `tool_call` dispatch, one after another, on the same calls.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -10,7 +10,7 @@ import { createGates, type Gate } from "./gates.ts";
 import type { Job, Timing } from "./measure.ts";
 import { table } from "./report.ts";
 import { createWorkloads, type Workload } from "./workloads.ts";
-import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
+import { createWorkspace, inTemporaryFolder, type Workspace, writeFile } from "./workspace.ts";
 
 const USAGE = `Usage: npm run bench -- [--corpus FILE] [--only GATE]... [--profile FOLDER]
   --corpus FILE     time the commands in FILE, one {"command": ...} a line, instead of generated ones
@@ -70,12 +70,4 @@ function race(root: string): void {
   }
 }
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-bench-")));
-try {
-  race(root);
-} catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
-} finally {
-  rmSync(root, { recursive: true, force: true });
-}
+inTemporaryFolder(race);

@@ -1,6 +1,7 @@
 // A home and a git workspace with real files, since every gate looks at the disk.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 export interface Workspace {
@@ -36,4 +37,17 @@ export function createWorkspace(root: string): Workspace {
   mkdirSync(temp);
   execFileSync("git", ["init", "--quiet"], { cwd, env });
   return { cwd, home, agentDir, env };
+}
+
+/** Runs a benchmark, and reports its failure without a stack. */
+export function inTemporaryFolder(measure: (root: string) => void): void {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-bench-")));
+  try {
+    measure(root);
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+  }
 }

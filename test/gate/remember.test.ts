@@ -56,6 +56,7 @@ describe("a routine command", () => {
       npm run test:db:reset, npm run start, npm -w test publish, go run x.go, go env -w A=b, cargo run
       make clean, make test deploy, make test SHELL=x, mise run test ::: deploy, mise exec -- sh, ./scripts/release.sh
       rm build, rm check, dropdb test, ssh check, sudo npm test, xargs eslint, find check, docker build ., docker run x
+      sbt, just -q, psql status, dropdb check
       git push, git stash, git checkout x, git -c a=b status, git fetch --upload-pack=x, git pull -f, git bisect run x
       rtk git push, rtk test x, gh pr merge, gh api x, gh auth token, aws s3 ls, kubectl get secret, terraform apply
     `),

@@ -68,9 +68,9 @@ export const MULTI_TOOLS = setOf(`
 /** They run any program if their last arguments say so, whatever the first ones are. */
 export const OPEN_ENDED = new Phrases(`
   find, sed, awk, gawk, ssh, docker run, docker exec, docker compose run, docker compose exec, podman run, podman exec,
-  kubectl exec, kubectl run, deno eval, git -c, git bisect run, git submodule foreach
+  kubectl exec, kubectl run, deno eval, git -c, git bisect run, git submodule foreach, psql, mysql, sqlite3
 `);
 
 export const DESTRUCTIVE = setOf(`
-  rm rmdir unlink rimraf trash mv cp ln dd tee truncate shred chmod chown chgrp rsync kill pkill killall
+  rm rmdir unlink rimraf trash mv cp ln dd tee truncate shred chmod chown chgrp rsync kill pkill killall dropdb
 `);

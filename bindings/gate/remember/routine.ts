@@ -83,7 +83,9 @@ function fixedWords(words: Words, launchers = 0): number | undefined {
   if (INTERPRETERS.has(program) && !ONE_JOB.lengthIn(words)) return PROJECT_FILE.test(first) ? inside(1) : undefined;
   if (TASK_RUNNERS.lengthIn(words)) {
     const tasks = words.slice(TASK_RUNNERS.lengthIn(words));
-    return tasks.every((word) => isRoutine(word) || TASK_OPTION.test(word)) ? Infinity : undefined;
+    // Only make's default task is a build by convention, and with no task sbt obeys its input.
+    const isNamed = program === "make" || tasks.some(isRoutine);
+    return isNamed && tasks.every((word) => isRoutine(word) || TASK_OPTION.test(word)) ? Infinity : undefined;
   }
 
   const subcommand = program === "git" || TOOLCHAINS.has(program) ? afterOptions(words, 1) : 1;
