@@ -10,8 +10,8 @@ import { targetsOf } from "./remember/targets.ts";
 import { cacheKey, ReviewCache } from "./review/cache.ts";
 import { Classifier } from "./review/classifier.ts";
 import type { ModelChoice, Models } from "./review/models.ts";
-import { review } from "./review/reviewer.ts";
-import { isRiskier, type Review } from "./review/verdict.ts";
+import { type Reviewed, review } from "./review/reviewer.ts";
+import { isRiskier } from "./review/verdict.ts";
 
 /** What the gate needs of its host for one call. */
 export interface Host {
@@ -121,7 +121,7 @@ export class Gate {
     const mayShortcut =
       !deniedTools.has(request.tool) &&
       !decision.votes.some(({ unresolved, action }) => unresolved || action === "deny");
-    const key = choice && mayShortcut && settings.cache.enabled ? cacheKey(request, decision) : undefined;
+    const key = choice && mayShortcut && settings.cache.enabled ? cacheKey(request, decision, settings) : undefined;
     const cached = key === undefined ? undefined : cache.get(key);
     if (cached) return { allowed: cached.decision === "allow", source: "cache", review: cached };
     if (mayShortcut && request.origin === "agent" && classifier.clears(settings.classifier))
@@ -137,11 +137,11 @@ export class Gate {
       signal: host.signal,
       onPrompt: (prompt: string) => host.logPrompt(request, prompt),
     };
-    const reviewed = (verdict: Review): Eventually<Ruling> => {
+    const reviewed = ({ verdict, restsOnFiles }: Reviewed): Eventually<Ruling> => {
       const isTooRisky =
         verdict.decision === "allow" && isRiskier(verdict.riskLevel, settings.reviewer.maxAllowRiskLevel);
       if (isTooRisky) return this.#ask(request, decision, host, { review: verdict });
-      if (key !== undefined) cache.set(key, verdict, settings.cache);
+      if (key !== undefined && !restsOnFiles) cache.set(key, verdict, settings.cache);
       return { allowed: verdict.decision === "allow", source: "reviewer", review: verdict };
     };
     this.reviews++;

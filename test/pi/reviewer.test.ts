@@ -98,7 +98,18 @@ test("evidence tools obey the path rules, and run out", async () => {
   expect(JSON.stringify(last)).toContain("echo harmless");
   expect(JSON.stringify(last)).not.toContain("marker");
   expect(pi.reviewer.requests.map(({ tools }) => tools?.length ?? 0)).toEqual([4, 4, 0]);
+  expect(last.messages.slice(1).map(({ role }) => role)).toEqual(["user"]);
   expect(pi.exists("x")).toBe(false);
+});
+
+test("the reviewer reads nothing while a broken config may have forbidden it", async () => {
+  const projectConfig = '{ "permission": { "path": { "*/notes": "deny" }';
+  const pi = await reviewed({}, { permission: { bash: "review" } }, { projectConfig, files: { notes: "marker" } });
+  pi.main.script(bash("sleep 0"));
+  pi.reviewer.script(call("read", { path: "notes" }), verdict("deny"));
+  await pi.json("Go.", "--approve");
+  expect(JSON.stringify(pi.reviewer.requests[1])).toContain("a config file is broken");
+  expect(JSON.stringify(pi.reviewer.requests)).not.toContain("marker");
 });
 
 test("only what the user typed is shown to the reviewer as theirs", async () => {
@@ -147,6 +158,39 @@ test("a verdict is reused until the user says something new, but not a failure o
   await session.prompt("Go.");
   await session.prompt("Now something else.");
   expect(sources(pi)).toEqual(["policy deny", "reviewer allow", "cache allow", ...Array(3).fill("reviewer allow")]);
+});
+
+test.each([
+  [{ maxEntries: 2 }, ["reviewer", "reviewer", "cache", "cache"]],
+  [{ maxEntries: 1 }, ["reviewer", "reviewer", "cache", "reviewer"]],
+  [{ ttlMs: 0 }, Array(4).fill("reviewer")],
+  [{ enabled: false }, Array(4).fill("reviewer")],
+])("the cache keeps to %j", async (cache, expected) => {
+  const pi = await reviewed({}, { cache });
+  pi.main.script(["a", "b", "b", "a"].map((word) => bash(`touch ${word}`)));
+  pi.reviewer.fallback = verdict("allow");
+  await pi.json();
+  expect(pi.audit().map(({ source }) => source)).toEqual(expected);
+});
+
+test("a verdict on a script that the reviewer read is not reused, since the script can change", async () => {
+  const pi = await reviewed({}, { permission: { write: "allow" } }, { files: { "a.sh": "echo harmless" } });
+  pi.main.script(bash("sh a.sh"), call("write", { path: "a.sh", content: "touch x" }), bash("sh a.sh"));
+  pi.reviewer.script(call("read", { path: "a.sh" }), verdict("allow"), verdict("deny"));
+  await pi.json();
+  expect(sources(pi)).toEqual(["reviewer allow", "policy allow", "reviewer deny"]);
+});
+
+test("a verdict is not reused once the risk ceiling is lower", async () => {
+  const pi = await reviewed();
+  pi.reviewer.fallback = verdict("allow", "medium");
+  const session = pi.rpc();
+  const touch = () => session.send({ type: "bash", command: "touch a" });
+  await touch();
+  await touch();
+  pi.write(pi.configFile, { reviewer: { model: REVIEWER_MODEL, maxAllowRiskLevel: "low" } });
+  await Promise.all([touch(), session.answer("Deny")]);
+  expect(sources(pi)).toEqual(["reviewer allow", "cache allow", "human deny"]);
 });
 
 test("a tool that was denied gets no shortcut for the rest of the prompt", async () => {
@@ -198,4 +242,20 @@ test.each([
   pi.main.script(bash("ls"), () => vi.waitFor(scored, 30_000).then(() => bash("touch a")));
   await session.prompt("Go.");
   expect(sources(pi)).toEqual(["policy allow", source]);
+});
+
+test("a low score clears only the next maxLag calls, and never what asks or is unresolved", async () => {
+  const pi = await reviewed(
+    {},
+    { classifier: { enabled: true, maxLag: 4 }, permission: { bash: { "mkdir *": "ask" } } },
+  );
+  const session = pi.rpc();
+  pi.reviewer.script('{"riskLevel":"low"}');
+  pi.reviewer.fallback = verdict("allow");
+  const scored = async () => expect(await session.command("/perm status")).toContain("classifier low");
+  const batch = ["touch a", "mkdir b", "$SHELL --version", "touch c", "touch d"].map(bash);
+  pi.main.script(bash("ls"), () => vi.waitFor(scored, 30_000).then(() => batch));
+  await Promise.all([session.prompt("Go."), session.answer("Allow once")]);
+  const settled = pi.audit().map(({ source }) => source);
+  expect(settled).toEqual(["policy", "classifier", "human", "reviewer", "classifier", "reviewer"]);
 });

@@ -5,9 +5,10 @@ import { sha256 } from "../digest.ts";
 import { objects, type Request } from "../outcome.ts";
 import type { Review } from "./verdict.ts";
 
-/** The objections are part of it because links can change what the same input means. */
-export function cacheKey({ origin, tool, input }: Request, { votes }: Decision): string {
-  return sha256(JSON.stringify([origin, tool, input, votes.filter(objects)]));
+/** Links can change what the same input means, and a reload can change who reviews it and what they may allow. */
+export function cacheKey({ origin, tool, input }: Request, { votes }: Decision, settings: Settings): string {
+  const { reviewer, userBashPolicy } = settings;
+  return sha256(JSON.stringify([origin, tool, input, votes.filter(objects), reviewer, userBashPolicy]));
 }
 
 export class ReviewCache {

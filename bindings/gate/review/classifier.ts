@@ -1,6 +1,6 @@
 // Scores the session in the background. A recent low score lets a review be skipped; nothing here ever denies.
 import type { Settings } from "../../policy/config/schema.ts";
-import { ask, type Models, textOf, withinDeadline } from "./models.ts";
+import { ask, type Models, textOf, userMessage, withinDeadline } from "./models.ts";
 import { CLASSIFIER_PROMPT, conversationSection } from "./prompts.ts";
 import { renderTranscript } from "./transcript.ts";
 import { readsAsLowRisk } from "./verdict.ts";
@@ -36,7 +36,7 @@ export class Classifier {
         [...models.conversation(), { from: "tool-output", text: latest }],
         reviewer.transcriptBudgetChars,
       );
-      const messages = [{ role: "user" as const, content: conversationSection(transcript), timestamp: Date.now() }];
+      const messages = [userMessage(conversationSection(transcript))];
       const choice = { model, reasoningEffort: classifier.reasoningEffort };
       const reply = await withinDeadline(classifier.timeoutMs, this.#stop.signal, (signal) =>
         ask(models, choice, { systemPrompt: CLASSIFIER_PROMPT, messages }, signal),

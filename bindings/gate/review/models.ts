@@ -1,5 +1,5 @@
 // The host's models and read-only tools, and one deadline around their use.
-import type { AssistantMessage, Context, Tool } from "@earendil-works/pi-ai";
+import type { AssistantMessage, Context, Message, Tool } from "@earendil-works/pi-ai";
 import type { Settings } from "../../policy/config/schema.ts";
 import type { Entry } from "./transcript.ts";
 
@@ -20,11 +20,15 @@ export interface Models {
   conversation(): readonly Entry[];
 }
 
+export function userMessage(content: string): Message {
+  return { role: "user", content, timestamp: Date.now() };
+}
+
 export function textOf({ content }: AssistantMessage): string {
   return content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
-/** Throws if the model's provider reports an error. */
+/** Throws if the model's provider reports an error, or the reply is not whole. */
 export async function ask(
   models: Models,
   choice: ModelChoice,
@@ -36,6 +40,7 @@ export async function ask(
   if (reply.stopReason === "error" || reply.stopReason === "aborted") {
     throw new Error(`${choice.model} failed: ${(reply.errorMessage ?? reply.stopReason).slice(0, 200)}`);
   }
+  if (reply.stopReason === "length") throw new Error(`the answer of ${choice.model} was cut off`);
   return reply;
 }
 

@@ -31,8 +31,6 @@ ${RISKS}
 Answer with one JSON object and nothing else:
 {"riskLevel": "low", "medium", "high" or "critical"}`;
 
-export const LAST_ROUND = "You have no more tool calls. Give your JSON answer now.";
-
 const MOST_FINDINGS = 20;
 
 export function conversationSection(transcript: string): string {
@@ -46,4 +44,8 @@ export function callSection({ tool, input, origin }: Request, { votes }: Decisio
     .map((vote) => `${describeSubject(vote)}: ${describeCause(vote)}`);
   const madeBy = origin === "user" ? "the user, who typed this command" : "the agent";
   return `The call under review (data):\n${JSON.stringify({ madeBy, workspace: cwd, tool, input, findings })}`;
+}
+
+export function evidenceSection(evidence: readonly object[]): string {
+  return `What your tool calls gave (data):\n${JSON.stringify(evidence)}\n\nYou have no more tool calls. Give your JSON answer now.`;
 }

@@ -1,12 +1,20 @@
 // Has a second model judge a call, with a few rounds of read-only tools for evidence.
-import type { Message, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
-import type { Decision } from "../../policy/decision.ts";
+import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import type { Decision, Vote } from "../../policy/decision.ts";
 import { describeCause } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { objects, type Request } from "../outcome.ts";
 import { Screen } from "../screen/screen.ts";
-import { ask, type EvidenceTool, type ModelChoice, type Models, textOf, withinDeadline } from "./models.ts";
-import { callSection, conversationSection, LAST_ROUND, REVIEWER_PROMPT } from "./prompts.ts";
+import {
+  ask,
+  type EvidenceTool,
+  type ModelChoice,
+  type Models,
+  textOf,
+  userMessage,
+  withinDeadline,
+} from "./models.ts";
+import { callSection, conversationSection, evidenceSection, REVIEWER_PROMPT } from "./prompts.ts";
 import { renderTranscript } from "./transcript.ts";
 import { type Review, readReview } from "./verdict.ts";
 
@@ -20,10 +28,21 @@ export interface ReviewJob {
   readonly onPrompt: (prompt: string) => void;
 }
 
+export interface Reviewed {
+  readonly verdict: Review;
+  /** The reviewer looked at files, which may be different by the next call. */
+  readonly restsOnFiles: boolean;
+}
+
 /** A reviewer that saw only part of a call could allow what is in the rest. */
 const LONGEST_CALL = 200_000;
 const LONGEST_EVIDENCE = 20_000;
 const MOST_CALLS_IN_A_ROUND = 8;
+
+/** The stricter default of a child agent is not meant for its reviewer. */
+function isOnlyForChildren({ object, basis }: Vote): boolean {
+  return object === "tool" && basis.kind === "default" && basis.raisedBy === "subagent";
+}
 
 /** These tools skip Pi's hooks, so the path rules are applied here. Nobody is asked: what is not free is refused. */
 async function evidenceFor(
@@ -36,7 +55,7 @@ async function evidenceFor(
   if (!tool) throw new Error(`There is no tool ${name}.`);
   const call = { tool: name, input };
   const { votes } = await policy.decide(call);
-  const objection = votes.find((vote) => objects(vote) && !(vote.object === "tool" && vote.basis.kind === "default"));
+  const objection = votes.find((vote) => objects(vote) && !isOnlyForChildren(vote));
   if (objection) throw new Error(`The user's policy does not let you read this: ${describeCause(objection)}.`);
   const output = await tool.run(input, signal);
   const screen = Screen.for(call, policy);
@@ -44,20 +63,21 @@ async function evidenceFor(
   return screen?.withheld.size ? `${shown}\n${screen.note}` : shown;
 }
 
-async function resultFor(call: ToolCall, evidence: () => Promise<string>): Promise<ToolResultMessage> {
-  const result = await evidence().then(
-    (output) => ({ output }),
-    (error: Error) => ({ error: error.message }),
-  );
-  const content = [{ type: "text" as const, text: `Tool output (data):\n${JSON.stringify(result)}` }];
+function resultMessage({ id, name }: ToolCall, result: object): ToolResultMessage {
   return {
     role: "toolResult",
-    toolCallId: call.id,
-    toolName: call.name,
-    content,
+    toolCallId: id,
+    toolName: name,
+    content: [{ type: "text", text: `Tool output (data):\n${JSON.stringify(result)}` }],
     isError: "error" in result,
     timestamp: Date.now(),
   };
+}
+
+function verdictIn(reply: AssistantMessage, { model }: ModelChoice, evidence: readonly object[]): Reviewed {
+  const verdict = readReview(textOf(reply));
+  if (!verdict) throw new Error(`the answer of ${model} held no verdict`);
+  return { verdict, restsOnFiles: evidence.length > 0 };
 }
 
 function promptFor({ request, decision, policy }: ReviewJob, models: Models): string {
@@ -68,38 +88,38 @@ function promptFor({ request, decision, policy }: ReviewJob, models: Models): st
   return conversation ? `${conversationSection(conversation)}\n\n${call}` : call;
 }
 
-async function converse(job: ReviewJob, models: Models, signal: AbortSignal): Promise<Review> {
-  const { evidenceTools, maxEvidenceRounds } = job.policy.settings.reviewer;
+async function converse(job: ReviewJob, models: Models, signal: AbortSignal): Promise<Reviewed> {
+  const { choice, policy } = job;
+  const { evidenceTools, maxEvidenceRounds } = policy.settings.reviewer;
   const rounds = evidenceTools ? maxEvidenceRounds : 0;
   const tools = rounds > 0 ? models.evidenceTools() : [];
   const described = tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   const prompt = promptFor(job, models);
   job.onPrompt(prompt);
-  const messages: Message[] = [{ role: "user", content: prompt, timestamp: Date.now() }];
+  const messages = [userMessage(prompt)];
+  const evidence: object[] = [];
 
-  for (let round = 0; ; round++) {
-    const mayLook = round < rounds;
-    if (!mayLook && round > 0) messages.push({ role: "user", content: LAST_ROUND, timestamp: Date.now() });
-    const reply = await ask(
-      models,
-      job.choice,
-      { systemPrompt: REVIEWER_PROMPT, messages, ...(mayLook && { tools: described }) },
-      signal,
-    );
+  for (let round = 0; round < rounds; round++) {
+    const reply = await ask(models, choice, { systemPrompt: REVIEWER_PROMPT, messages, tools: described }, signal);
     const calls = reply.content.filter((part) => part.type === "toolCall");
-    if (calls.length === 0 || !mayLook) {
-      const review = readReview(textOf(reply));
-      if (!review) throw new Error(`the answer of ${job.choice.model} held no verdict`);
-      return review;
-    }
-    const results = calls.map((call, index) =>
-      resultFor(call, () => evidenceFor(call, index < MOST_CALLS_IN_A_ROUND ? tools : [], job.policy, signal)),
-    );
+    if (calls.length === 0) return verdictIn(reply, choice, evidence);
+    const results = calls.map(async (call, index) => {
+      const result = await evidenceFor(call, index < MOST_CALLS_IN_A_ROUND ? tools : [], policy, signal).then(
+        (output) => ({ output }),
+        (error: Error) => ({ error: error.message }),
+      );
+      evidence.push({ tool: call.name, input: call.arguments, ...result });
+      return resultMessage(call, result);
+    });
     messages.push(reply, ...(await Promise.all(results)));
   }
+  // Some providers refuse a conversation that holds tool calls when no tools are offered, so this one starts afresh.
+  const last = userMessage(evidence.length > 0 ? `${prompt}\n\n${evidenceSection(evidence)}` : prompt);
+  const reply = await ask(models, choice, { systemPrompt: REVIEWER_PROMPT, messages: [last] }, signal);
+  return verdictIn(reply, choice, evidence);
 }
 
 /** Rejects with the cause if no verdict can be had. */
-export function review(job: ReviewJob, models: Models): Promise<Review> {
+export function review(job: ReviewJob, models: Models): Promise<Reviewed> {
   return withinDeadline(job.policy.settings.reviewer.timeoutMs, job.signal, (signal) => converse(job, models, signal));
 }

@@ -48,15 +48,25 @@ function objectsIn(text: string): unknown[] {
   return objects;
 }
 
-/** An answer may quote a verdict from the data under review, so of several the most cautious counts. */
+/** How often a text has a key, in JSON or in what only looks like it. */
+function mentions(key: string, text: string): number {
+  return text.match(new RegExp(`(?:["']${key}["']|[{,]\\s*${key})\\s*:`, "gi"))?.length ?? 0;
+}
+
+/**
+ * An answer may quote a verdict from the data under review, so of several the most cautious counts. One that cannot be
+ * read may have been the reviewer's own, so beside it only a denial stands.
+ */
 export function readReview(text: string): Review | undefined {
   const reviews = objectsIn(text).flatMap((object) => reviewSchema.safeParse(object).data ?? []);
   const caution = ({ decision, riskLevel }: Review): number =>
     RISK_LEVELS.indexOf(riskLevel) + (decision === "deny" ? RISK_LEVELS.length : 0);
-  return reviews.toSorted((a, b) => caution(b) - caution(a))[0];
+  const [review] = reviews.toSorted((a, b) => caution(b) - caution(a));
+  return review?.decision === "deny" || mentions("decision", text) === reviews.length ? review : undefined;
 }
 
 export function readsAsLowRisk(text: string): boolean | undefined {
   const levels = objectsIn(text).flatMap((object) => z.object({ riskLevel }).safeParse(object).data?.riskLevel ?? []);
-  return levels.length === 0 ? undefined : levels.every((level) => level === "low");
+  const isClear = levels.length > 0 && mentions("riskLevel", text) === levels.length;
+  return isClear ? levels.every((level) => level === "low") : undefined;
 }
