@@ -64,14 +64,14 @@ export class Gate {
     this.breaker = new Breaker();
   }
 
-  /** It waits only when it must, since most calls are settled in microseconds. */
-  judge(request: Request, host: Host): Eventually<Outcome> {
+  /** It waits only when it must, since most calls are settled in microseconds. `given` stands in for the policy's decision. */
+  judge(request: Request, host: Host, given?: Decision): Eventually<Outcome> {
     if (request.origin === "agent") {
       if (this.breaker.isTripped)
         return { request, decision: NO_DECISION, ruling: { allowed: false, source: "circuit-breaker" }, endsRun: true };
       this.memory.classifier.countCall();
     }
-    const decision = host.policy.decideNow(request);
+    const decision = given ?? host.policy.decideNow(request);
     return decision
       ? this.#follow(request, decision, host)
       : host.policy.decide(request).then((late) => this.#follow(request, late, host));

@@ -36,6 +36,8 @@ export class Calls {
 
   #judge({ toolName: tool, toolCallId: id, input }: ToolCallEvent, context: Context): Answer | Promise<Answer> {
     const session = this.#session;
+    const excluded = session.judgeByStack(id, tool, input as Request["input"], context);
+    if (excluded) return this.#answer(excluded);
     if (!session.isOn) return undefined;
     const declared = session.neighbours.declarations.get(tool);
     if (!declared && session.policy.current?.gates(tool) === false) {

@@ -6,6 +6,7 @@ import { trackProvenance } from "./conversation.ts";
 import { modelsIn } from "./models.ts";
 import { registerPerm } from "./perm/command.ts";
 import { Results } from "./results.ts";
+import { registerRoles } from "./roles/entry.ts";
 import { type Context, type Runtime, tell, textIn } from "./runtime.ts";
 import { Session } from "./session.ts";
 
@@ -71,5 +72,6 @@ export function start(runtime: Runtime): Hooks {
   followResults(session, batch);
   trackProvenance(runtime);
   registerPerm(session);
+  registerRoles(session);
   return new Calls(session, batch);
 }

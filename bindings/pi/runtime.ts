@@ -1,6 +1,7 @@
 // The running Pi. The bundle imports none of Pi's modules itself, or it could load a second copy of them.
 import { homedir } from "node:os";
 import { sep } from "node:path";
+import type * as Ai from "@earendil-works/pi-ai";
 import type * as Agent from "@earendil-works/pi-coding-agent";
 import type * as Tui from "@earendil-works/pi-tui";
 import { visible } from "../policy/explain.ts";
@@ -9,6 +10,9 @@ export interface Runtime {
   readonly pi: Agent.ExtensionAPI;
   readonly agent: typeof Agent;
   readonly tui: typeof Tui;
+  readonly ai: typeof Ai;
+  /** Runs a module as Pi runs an extension, and gives its exports. */
+  readonly evalModule: (source: string, file: string) => Promise<unknown>;
 }
 
 export type Context = Agent.ExtensionContext;
@@ -17,6 +21,15 @@ export type Context = Agent.ExtensionContext;
 export function tell(context: Context | undefined, text: string, level: "info" | "warning" | "error" = "info"): void {
   if (context?.hasUI) context.ui.notify(text, level);
   else console.warn(text);
+}
+
+/** Tells the user what some work returns, or why it failed. */
+export async function tellResult(context: Context, work: () => string | Promise<string>): Promise<void> {
+  try {
+    tell(context, await work());
+  } catch (error) {
+    tell(context, visible((error as Error).message), "error");
+  }
 }
 
 /** For display: from the workspace or the home folder, where it is inside one. */

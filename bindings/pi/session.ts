@@ -3,6 +3,7 @@ import { auditFields } from "../gate/audit/entry.ts";
 import { AuditLog } from "../gate/audit/log.ts";
 import { Gate, type Host, NO_MODEL } from "../gate/gate.ts";
 import { NO_DECISION, type Outcome, type Request } from "../gate/outcome.ts";
+import type { Decision } from "../policy/decision.ts";
 import { counted } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import { logFolder } from "../scope/locations.ts";
@@ -80,6 +81,8 @@ export class Session {
   /** Set by `/perm on` and `/perm off`. */
   override: boolean | undefined;
   hasFlag = false;
+  /** The selected prompt stack's denial of a tool, once stacks are loaded. */
+  stackDenial: ((tool: string) => Decision | undefined) | undefined;
   /** The latest one, for what happens outside any event. */
   context: Context | undefined;
   /** Other extensions may speak before there is a UI to pass it on. */
@@ -123,15 +126,25 @@ export class Session {
   }
 
   /** Never throws: a call that cannot be judged is blocked. */
-  judge(request: Request, context: Context): Outcome | Promise<Outcome> {
+  judge(request: Request, context: Context, given?: Decision): Outcome | Promise<Outcome> {
     const policy = this.policy.current;
     if (!policy) return this.#failed(request, context);
     try {
-      const outcome = this.gate.judge(request, new CallHost(this, context, policy));
+      const outcome = this.gate.judge(request, new CallHost(this, context, policy), given);
       return outcome instanceof Promise ? this.#await(outcome, request, context) : this.record(outcome, context);
     } catch (error) {
       return this.#failed(request, context, error as Error);
     }
+  }
+
+  /** A prompt stack's tool policy holds for every tool, and with the gate switched off. */
+  judgeByStack(id: string, tool: string, input: Request["input"], context: Context): Outcome | undefined {
+    const decision = this.stackDenial?.(tool);
+    if (!decision) return undefined;
+    const request = { id, origin: "agent", tool, input } as const;
+    // A denial never waits.
+    if (this.isOn) return this.judge(request, context, decision) as Outcome;
+    return this.record({ request, decision, ruling: { allowed: false, source: "policy" }, endsRun: false }, context);
   }
 
   async #await(outcome: Promise<Outcome>, request: Request, context: Context): Promise<Outcome> {

@@ -26,7 +26,7 @@ export class ProjectTrust {
     this.noteStart(cwd);
     if (!context.isProjectTrusted()) return false;
     if (wasDecidedByPi.get(cwd) || parseArgs(process.argv.slice(2)).projectTrustOverride) return true;
-    return readConsent(getAgentDir(), cwd) ?? new ProjectTrustStore(getAgentDir()).get(cwd) ?? undefined;
+    return new ProjectTrustStore(getAgentDir()).get(cwd) ?? readConsent(getAgentDir(), cwd);
   }
 
   /** Asks at most once. `holds` says what the project has, as in "a Wicket config, which can allow calls". */

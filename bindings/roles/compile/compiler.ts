@@ -19,7 +19,7 @@ export interface Toolkit {
 
 const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
-function generated(role: Item["role"], text: string, stack: Stack, { model, now }: Runtime): Message {
+function messageFrom(role: Item["role"], text: string, stack: Stack, { model, now }: Runtime): Message {
   const shared = { role: role as string, content: [{ type: "text", text }], timestamp: now.getTime() };
   const fields = {
     custom: { customType: "pi-forge", display: stack.defaults?.syntheticMessagesVisible ?? false },
@@ -95,8 +95,13 @@ export class Compilation {
         return [];
       }
       const text = item.role && item.role !== "system" ? this.#renderer.render(item) : "";
-      return text.trim() ? [generated(item.role, text, stack, this.#runtime)] : [];
+      return text.trim() ? [messageFrom(item.role, text, stack, this.#runtime)] : [];
     });
+  }
+
+  /** Whether a message comes from the stack. A regex rule may have copied it, but leaves its time as it is. */
+  generated({ timestamp }: Message): boolean {
+    return timestamp === this.#runtime.now.getTime();
   }
 
   /** A finished reply as the transcript is to keep it. It is the same object if no rule changes it. */

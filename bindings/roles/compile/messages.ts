@@ -11,6 +11,7 @@ export interface Part {
 export interface Message {
   readonly role: string;
   readonly content?: string | readonly Part[];
+  readonly timestamp?: number;
   readonly toolCallId?: string;
   readonly summary?: string;
   readonly command?: string;

@@ -10,7 +10,7 @@ import type { ResourceScope } from "../selector.ts";
 import { readStack } from "../stack/read.ts";
 import type { Stack } from "../stack/schema.ts";
 
-export interface Roles {
+export interface Catalogs {
   readonly stacks: Catalog<Stack>;
   readonly profiles: Catalog<Profile>;
 }
@@ -38,7 +38,7 @@ function filesOf(place: ForgeScope, kind: Kind): [ResourceScope, FileText][] {
 }
 
 /** `slots` holds the names of the slots that can be rendered. */
-export function loadRoles(place: ForgeScope, slots: ReadonlySet<string>): Roles {
+export function loadRoles(place: ForgeScope, slots: ReadonlySet<string>): Catalogs {
   const stacks = filesOf(place, "stack").map(([scope, file]) => readStack(scope, file, slots));
   const profiles = filesOf(place, "profile").map(([scope, file]) => readProfile(scope, file));
   return { stacks: new Catalog("stack", stacks), profiles: new Catalog("profile", profiles) };
@@ -46,7 +46,7 @@ export function loadRoles(place: ForgeScope, slots: ReadonlySet<string>): Roles 
 
 /** Each file with its diagnostics. A profile's cover its stack, and with `capabilities` its model. */
 export function checkRoles(
-  { stacks, profiles }: Roles,
+  { stacks, profiles }: Catalogs,
   capabilities?: Capabilities,
 ): Map<string, readonly Diagnostic[]> {
   return new Map([

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic } from "../../policy/config/source.ts";
+import { readText } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, namesIn, projectForgeDir } from "../../scope/forge.ts";
 import type { Toolkit } from "../compile/compiler.ts";
 import type { MacroContext, SlotContext } from "../compile/context.ts";
@@ -9,8 +10,8 @@ import { createHelpers } from "../compile/helpers.ts";
 import { messageOf } from "../compile/items.ts";
 import type { Renderer } from "../compile/registry.ts";
 
-/** The host's loader, which must read the file anew each time and understand TypeScript. */
-export type ImportModule = (file: string) => Promise<unknown>;
+/** The host's loader, which must understand TypeScript and keep no cache. */
+export type EvalModule = (source: string, file: string) => Promise<unknown>;
 
 type Exports = { default?: unknown; register?: unknown } | undefined;
 
@@ -22,6 +23,12 @@ function modulesIn(folder: string): string[] {
     const index = EXTENSIONS.map((extension) => join(path, `index${extension}`)).find(existsSync);
     return index ?? (EXTENSIONS.some((extension) => name.endsWith(extension)) && !name.endsWith(".d.ts") ? path : []);
   });
+}
+
+function sourceOf(file: string): string {
+  const read = readText(file);
+  if (read && "text" in read) return read.text;
+  throw new Error(read?.error ?? "The file is gone.");
 }
 
 /** CommonJS exports arrive under `default`. */
@@ -40,7 +47,7 @@ export class Modules {
   readonly #undo: { file: string; run: () => unknown }[] = [];
 
   /** In an untrusted project none runs, not even the user's own. */
-  async load(place: ForgeScope, toolkit: Toolkit, importModule: ImportModule): Promise<void> {
+  async load(place: ForgeScope, toolkit: Toolkit, evalModule: EvalModule): Promise<void> {
     this.diagnostics.length = 0;
     await this.unload();
     for (const forgeDir of place.trusted ? [place.globalDir, projectForgeDir(place) ?? []].flat() : []) {
@@ -48,7 +55,7 @@ export class Modules {
       await this.#attempt(folder, async () => {
         for (const file of modulesIn(folder))
           await this.#attempt(file, async () => {
-            const entry = entryOf((await importModule(file)) as Exports);
+            const entry = entryOf((await evalModule(sourceOf(file), file)) as Exports);
             const cleanUp = await entry({ cwd: place.cwd, forgeDir, extensionPath: file, ...this.#api(file, toolkit) });
             if (typeof cleanUp === "function") this.#undo.push({ file, run: cleanUp as () => unknown });
             this.files.push(file);

@@ -1,0 +1,72 @@
+// Compiles the active stack into what Pi sends to the model.
+import type { BuildSystemPromptOptions, ContextEvent } from "@earendil-works/pi-coding-agent";
+import { Compilation } from "../../roles/compile/compiler.ts";
+import { latestUserText } from "../../roles/compile/messages.ts";
+import type { Stack } from "../../roles/stack/schema.ts";
+import type { Context } from "../runtime.ts";
+import { conversationOf, VARIABLES } from "./branch.ts";
+import type { Roles } from "./roles.ts";
+
+/** Without a `prompt`, the newest user message of the branch stands in. */
+export function compilationOf(
+  { runtime: { agent }, library }: Roles,
+  context: Context,
+  stack: Stack,
+  options: BuildSystemPromptOptions,
+  prompt?: string,
+): Compilation {
+  const runtime = {
+    options,
+    ctx: context,
+    latestUserMessage: prompt ?? latestUserText(conversationOf(context)),
+    now: new Date(),
+    model: context.model,
+    piDocs: { readme: agent.getReadmePath(), docs: agent.getDocsPath(), examples: agent.getExamplesPath() },
+  };
+  return new Compilation(stack, runtime, library.toolkit, VARIABLES.read(context)?.variables);
+}
+
+export function shapeRequests(roles: Roles): void {
+  const { runtime, selection, tools } = roles;
+  const { pi } = runtime;
+  let compilation: Compilation | undefined;
+  /** A stack shapes the messages of a prompt's first request, and of its retries. */
+  let isFirstRequest = false;
+
+  function conclude({ findings, sessionVariables }: Compilation, context: Context): void {
+    VARIABLES.write(pi, context, { variables: sessionVariables }, { variables: {} });
+    for (const { severity, message } of findings)
+      if (severity !== "info") roles.warn(context, `Stack ${selection.selector}: ${message}`);
+  }
+
+  pi.on("before_agent_start", (event, context) => {
+    const { active } = selection;
+    const options = event.systemPromptOptions;
+    const prompt = event.messageType === "user" ? event.prompt : undefined;
+    selection.persist(context);
+    // Pi's own prompt lists these, and an earlier handler may have added to them.
+    options.selectedTools = tools.keptBy(selection.tools, options.selectedTools);
+    compilation = active && compilationOf(roles, context, active.definition, options, prompt);
+    roles.findings = compilation?.findings ?? [];
+    isFirstRequest = prompt !== undefined;
+    if (!compilation) return undefined;
+    const systemPrompt = compilation.system(event.systemPrompt);
+    conclude(compilation, context);
+    return { systemPrompt };
+  });
+
+  pi.on("context", (event, context) => {
+    if (!compilation || !isFirstRequest) return undefined;
+    const messages = compilation.messages(event.messages) as ContextEvent["messages"];
+    conclude(compilation, context);
+    return { messages };
+  });
+
+  pi.on("message_end", ({ message }, context) => {
+    if (!compilation || message.role !== "assistant") return undefined;
+    if (message.stopReason !== "error") isFirstRequest = false;
+    const finalized = compilation.finalize(message);
+    conclude(compilation, context);
+    return finalized === message ? undefined : { message: finalized };
+  });
+}

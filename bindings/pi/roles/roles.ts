@@ -1,0 +1,138 @@
+// The stacks and profiles of one Pi session, and each way in which the selection changes.
+import type { Kernel } from "../../kernel/kernel.ts";
+import { describeDiagnostic, visible } from "../../policy/explain.ts";
+import type { Finding } from "../../roles/compile/context.ts";
+import { applySetup, setupOf } from "../../roles/profile/apply.ts";
+import { preflight } from "../../roles/profile/preflight.ts";
+import { provenanceOf } from "../../roles/profile/provenance.ts";
+import type { Profile } from "../../roles/profile/schema.ts";
+import { isError, type Resource } from "../../roles/resource.ts";
+import { formatSelector, required } from "../../roles/selector.ts";
+import { UNDECIDED_DEFAULT } from "../../roles/stack/read.ts";
+import { type Context, type Runtime, tell } from "../runtime.ts";
+import type { Session } from "../session.ts";
+import { agentIn, capabilitiesIn } from "./agent.ts";
+import { isBlank, PROVENANCE } from "./branch.ts";
+import { Library, UNTRUSTED } from "./library.ts";
+import { Selection } from "./selection.ts";
+import type { Reason } from "./start.ts";
+import { ActiveTools } from "./tools.ts";
+
+export class Roles {
+  readonly runtime: Runtime;
+  readonly library: Library;
+  readonly selection: Selection;
+  readonly tools: ActiveTools;
+  /** Of the last prompt that a stack was compiled for. */
+  findings: readonly Finding[] = [];
+  readonly #said = new Set<string>();
+
+  constructor(session: Session, kernel: Kernel) {
+    this.runtime = session.runtime;
+    this.library = new Library(session, kernel);
+    this.selection = new Selection(this.runtime, this.library);
+    this.tools = new ActiveTools(this.runtime, kernel, this.selection);
+  }
+
+  /** Says each thing once, until the files are read again. */
+  warn(context: Context, message: string): void {
+    if (this.#said.size < this.#said.add(message).size) tell(context, visible(message), "warning");
+  }
+
+  async open(context: Context, reason: Reason | undefined): Promise<void> {
+    await this.library.read(context, { withModules: true });
+    this.selection.restore(context);
+    // A reload keeps the live tools, and those were handed back before it.
+    if (reason !== "reload") this.tools.restore(context);
+    if (this.selection.selector === undefined && (reason === "new" || (reason === "startup" && isBlank(context))))
+      await this.#activateProfile(context);
+    const { catalogs, modules } = this.library;
+    const defaults = catalogs.stacks.all
+      .flatMap(({ diagnostics }) => diagnostics)
+      .filter(({ message }) => message.endsWith(UNDECIDED_DEFAULT));
+    for (const diagnostic of [...modules.diagnostics, ...(isBlank(context) ? defaults : [])])
+      this.warn(context, describeDiagnostic(diagnostic));
+    this.#settle(context);
+  }
+
+  followBranch(context: Context): void {
+    this.selection.restore(context);
+    this.tools.restore(context);
+    this.#settle(context);
+  }
+
+  /** It applies no profile. */
+  async reload(context: Context, withModules: boolean): Promise<void> {
+    await this.library.read(context, { withModules });
+    this.#said.clear();
+    this.selection.refresh();
+    this.#settle(context);
+  }
+
+  select(context: Context, selector: string | null): void {
+    this.selection.set(selector);
+    this.selection.persist(context);
+    this.#settle(context);
+  }
+
+  /** Returns the preflight's warnings. */
+  async applyProfile(context: Context, profile: Resource<Profile>): Promise<string[]> {
+    const { catalogs, isTrusted, toolkit } = this.library;
+    if (!isTrusted) throw new Error(UNTRUSTED);
+    const { ready, diagnostics } = preflight(
+      profile,
+      catalogs.stacks,
+      capabilitiesIn(this.runtime, context, toolkit.kernel),
+    );
+    try {
+      if (!ready) throw new Error(diagnostics.filter(isError).map(describeDiagnostic).join(" "));
+      const agent = agentIn(this.runtime, context, this.selection, (selector) => this.select(context, selector));
+      await applySetup(agent, setupOf(ready));
+    } catch (error) {
+      throw new Error(`The profile ${formatSelector(profile.key)} was not applied: ${(error as Error).message}`);
+    }
+    PROVENANCE.write(this.runtime.pi, context, { provenance: provenanceOf(ready, new Date()) });
+    return diagnostics.map(describeDiagnostic);
+  }
+
+  async #activateProfile(context: Context): Promise<void> {
+    const candidate = this.library.catalogs.profiles.autoActivation();
+    if (!candidate) return;
+    try {
+      for (const warning of await this.applyProfile(context, required(candidate))) this.warn(context, warning);
+    } catch (error) {
+      this.selection.set(null);
+      this.warn(context, `No profile or stack was activated. ${(error as Error).message}`);
+    }
+  }
+
+  /** A profile that asks to be activated comes first, also where it is too late to apply it. */
+  #activateStack(context: Context): void {
+    const { catalogs, isTrusted } = this.library;
+    const candidate = catalogs.stacks.autoActivation();
+    if (!candidate || (isBlank(context) && catalogs.profiles.autoActivation())) return;
+    if (candidate.value && isTrusted) this.selection.set(formatSelector(candidate.value.key));
+    else this.warn(context, `No stack was activated. ${candidate.problem ?? UNTRUSTED}`);
+  }
+
+  /** Brings the tools and the status line into step with the selection. */
+  #settle(context: Context): void {
+    if (this.selection.selector === undefined) this.#activateStack(context);
+    this.tools.narrow();
+    const { selector, active, problem } = this.selection;
+    if (problem) {
+      const next =
+        "Pi's own prompt is used, and the stack's tool policy holds until /preset use picks another, or none.";
+      this.warn(context, `The selected stack ${selector} is out of use. ${problem.replace(/[^.?]$/, "$&.")} ${next}`);
+    }
+    if (!context.hasUI) return;
+    const text =
+      selector &&
+      visible(`stack: ${active ? this.library.catalogs.stacks.label(active.key) : `${selector} (out of use)`}`);
+    const { ui, mode } = context;
+    ui.setStatus(
+      "wicket-stack",
+      text && mode === "tui" ? ui.theme.fg(active ? "dim" : "warning", text) : text || undefined,
+    );
+  }
+}
