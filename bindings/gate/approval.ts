@@ -35,7 +35,7 @@ export interface Approval {
   /** Absent where grants are switched off. */
   readonly grants: Grants | undefined;
   readonly configs: () => readonly EditableConfig[];
-  readonly signal: AbortSignal | undefined;
+  readonly signal: AbortSignal;
 }
 
 /** The person must be able to read all that would be remembered. */
@@ -73,7 +73,7 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
   let patterns: readonly Pattern[] = fits ? proposed : [];
   let failure: string | undefined;
 
-  while (!signal?.aborted) {
+  while (!signal.aborted) {
     const problem = patterns.length > 0 ? problemWith(patterns, targets, policy.inspector) : undefined;
     const isUsable = patterns.length > 0 && problem === undefined;
     const saves = isUsable ? await savesFor(approval, patterns, targets) : new Map<Choice, never>();
@@ -89,7 +89,7 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
       choices,
     });
     failure = undefined;
-    if (signal?.aborted) break;
+    if (signal.aborted) break;
 
     const answer = { source: "human", ...background } as const;
     if (choice === undefined || choice === "deny" || !choices.includes(choice)) return { ...answer, allowed: false };

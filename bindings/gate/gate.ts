@@ -21,7 +21,8 @@ export interface Host {
   readonly models: Models;
   /** Absent where there is no UI. */
   readonly person: Person | undefined;
-  readonly signal: AbortSignal | undefined;
+  /** Aborts once the call can no longer run. */
+  readonly signal: AbortSignal;
   editableConfigs(): readonly EditableConfig[];
   logPrompt(request: Request, prompt: string): void;
 }
@@ -109,9 +110,11 @@ export class Gate {
   }
 
   #isGranted(request: Request, decision: Decision, { policy, mayGrant }: Host): boolean {
-    const { grants } = this.memory;
+    const { grants, deniedTools } = this.memory;
     const targets = mayGrant && grants.all.length > 0 ? targetsOf(request, decision, policy.inspector) : undefined;
-    return targets !== undefined && grants.remaining(targets, policy.inspector).length === 0;
+    // A denial has ended this tool's grants, so any that it has now were given since.
+    const onlyOf = deniedTools.has(request.tool) ? request.tool : undefined;
+    return targets !== undefined && grants.remaining(targets, policy.inspector, onlyOf).length === 0;
   }
 
   #review(request: Request, decision: Decision, host: Host): Eventually<Ruling> {
@@ -148,7 +151,7 @@ export class Gate {
     return review(job, host.models)
       .finally(() => this.reviews--)
       .then(reviewed, (error: Error) =>
-        host.signal?.aborted
+        host.signal.aborted
           ? { allowed: false, source: "reviewer", circumstance: "aborted" }
           : this.#unavailable(request, decision, host, error.message),
       );

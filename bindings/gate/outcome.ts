@@ -53,7 +53,7 @@ function refusal({ decision, ruling }: Outcome): string {
   const { source, circumstance, review, problem, note } = ruling;
   if (circumstance === "failed")
     return `Not run: Wicket cannot judge calls (${visible(problem ?? "")}). This says nothing about the call; tell the user.`;
-  if (circumstance === "aborted") return "Not run: the run was aborted before the call was decided.";
+  if (circumstance === "aborted") return "Not run: the call was aborted before it was decided.";
   const deciding = decidingVote(decision);
   const subject = deciding ? describeSubject(deciding) : "";
   const cause = deciding ? describeCause(deciding) : "";

@@ -1,4 +1,5 @@
 // Connects the gate to Pi's events.
+import { setImmediate } from "node:timers/promises";
 import { Breaker } from "../gate/breaker.ts";
 import { Batch } from "./batch.ts";
 import { Calls } from "./calls.ts";
@@ -22,8 +23,16 @@ function followSession(session: Session): void {
   pi.on("before_agent_start", async (_, context) => {
     await session.refresh(context);
   });
-  pi.on("session_shutdown", () => {
+  pi.on("input", async ({ streamingBehavior }, context) => {
+    // A message into a running prompt starts no new one.
+    if (streamingBehavior) await session.refresh(context);
+  });
+  pi.on("turn_end", () => session.endTurn());
+  pi.on("session_shutdown", async () => {
+    session.ended.abort();
     session.gate.forget();
+    // What was aborted is logged first, while its context can still be used.
+    await setImmediate();
     session.log.close();
   });
 }

@@ -1,72 +1,20 @@
 // The gate's state in one Pi session, and the way of one call through it.
 import { auditFields } from "../gate/audit/entry.ts";
 import { AuditLog } from "../gate/audit/log.ts";
-import { Gate, type Host, NO_MODEL } from "../gate/gate.ts";
+import { Gate, NO_MODEL } from "../gate/gate.ts";
 import { NO_DECISION, type Outcome, type Request } from "../gate/outcome.ts";
 import type { Decision } from "../policy/decision.ts";
 import { counted } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import { logFolder } from "../scope/locations.ts";
-import { remotePerson } from "./dialog/remote.ts";
-import { terminalPerson } from "./dialog/terminal.ts";
+import { CallHost } from "./call-host.ts";
 import { LivePolicy } from "./live-policy.ts";
-import { modelsIn } from "./models.ts";
 import { Neighbours } from "./neighbours.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
 import { Subagents } from "./subagents.ts";
 import { ProjectTrust } from "./trust.ts";
 
 const MOST_RECENT = 50;
-
-/** Its parts are made on demand, since most calls need only the policy. */
-class CallHost implements Host {
-  readonly #session: Session;
-  readonly #context: Context;
-  readonly #atStart: Policy;
-
-  constructor(session: Session, context: Context, policy: Policy) {
-    this.#session = session;
-    this.#context = context;
-    this.#atStart = policy;
-  }
-
-  get policy() {
-    return this.#session.policy.current ?? this.#atStart;
-  }
-
-  get mayGrant() {
-    const { isFromFiles, isSubagent } = this.#session.policy;
-    const { sessionGrants, subagentPolicy } = this.policy.settings;
-    return (
-      isFromFiles &&
-      sessionGrants.enabled &&
-      (!isSubagent || !subagentPolicy.enabled || subagentPolicy.allowSessionGrants)
-    );
-  }
-
-  get models() {
-    return modelsIn(this.#session.runtime, this.#context, this.#session.policy.isSubagent);
-  }
-
-  get person() {
-    if (!this.#context.hasUI) return undefined;
-    this.#session.showStatus(this.#context);
-    return (this.#context.mode === "tui" ? terminalPerson : remotePerson)(this.#session.runtime, this.#context);
-  }
-
-  get signal() {
-    return this.#context.signal;
-  }
-
-  editableConfigs() {
-    return this.#session.policy.editable(this.#context);
-  }
-
-  logPrompt({ id }: Request, prompt: string): void {
-    if (this.policy.settings.debugLog)
-      this.#session.log.append(`"id":${JSON.stringify(id)},"reviewerPrompt":${JSON.stringify(prompt)}`);
-  }
-}
 
 export class Session {
   readonly runtime: Runtime;
@@ -76,6 +24,7 @@ export class Session {
   readonly log: AuditLog;
   readonly subagents: Subagents;
   readonly neighbours: Neighbours;
+  readonly ended = new AbortController();
   /** The latest calls, oldest first. */
   readonly recent: Outcome[] = [];
   /** Set by `/perm on` and `/perm off`. */
@@ -88,6 +37,7 @@ export class Session {
   /** Other extensions may speak before there is a UI to pass it on. */
   readonly #earlyWarnings: string[] = [];
   #hasPointedToSetup = false;
+  #turn = new AbortController();
 
   constructor(runtime: Runtime) {
     const warn = (message: string) =>
@@ -125,12 +75,19 @@ export class Session {
     return policy;
   }
 
+  /** Closes the dialogs and reviews of calls that can no longer run. */
+  endTurn(): void {
+    this.#turn.abort();
+    this.#turn = new AbortController();
+  }
+
   /** Never throws: a call that cannot be judged is blocked. */
   judge(request: Request, context: Context, given?: Decision): Outcome | Promise<Outcome> {
     const policy = this.policy.current;
     if (!policy) return this.#failed(request, context);
     try {
-      const outcome = this.gate.judge(request, new CallHost(this, context, policy), given);
+      const turn = request.origin === "agent" ? this.#turn : undefined;
+      const outcome = this.gate.judge(request, new CallHost(this, context, policy, turn), given);
       return outcome instanceof Promise ? this.#await(outcome, request, context) : this.record(outcome, context);
     } catch (error) {
       return this.#failed(request, context, error as Error);
@@ -160,7 +117,6 @@ export class Session {
 
   #failed(request: Request, context: Context, error?: Error): Outcome {
     if (error) this.policy.fail(error);
-    this.showStatus(context);
     const ruling = { allowed: false, source: "policy", circumstance: "failed", problem: this.policy.failure } as const;
     return this.record({ request, decision: NO_DECISION, ruling, endsRun: false }, context);
   }
@@ -173,6 +129,8 @@ export class Session {
       this.#hasPointedToSetup = true;
       tell(context, "Wicket has no reviewer model. Run /perm setup to choose one, and be asked less often.");
     }
+    // A denial ends grants.
+    if (!outcome.ruling.allowed) this.showStatus(context);
     return outcome;
   }
 

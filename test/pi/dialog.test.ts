@@ -1,5 +1,5 @@
 import { mkdirSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { bash, CONFIG, call, createPi } from "../support/pi.ts";
 
 const GRANT = "Allow until my next message";
@@ -65,6 +65,28 @@ test("a steering message ends the grants too", async () => {
   pi.main.script(bash("touch a"), () => steer().then(() => bash("touch b")));
   await answering(session, GRANT, "Deny");
   expect(["a", "b"].map(pi.exists)).toEqual([true, false]);
+});
+
+test("a denial ends the tool's grants, also in the status line", async () => {
+  const pi = await createPi({ config: { permission: { bash: { "mkdir *": "deny" } } } });
+  pi.main.script(bash("touch a"), bash("mkdir b"));
+  const session = pi.rpc();
+  await answering(session, GRANT);
+  expect(session.status).toBe("wicket: on");
+});
+
+test("a tool that was denied cannot use another tool's grant", async () => {
+  const pi = await createPi({ config: { permission: { bash: { "mkdir *": "deny", "echo *": "allow" } } } });
+  const redirect = bash("echo x > a");
+  pi.main.script(call("write", { path: "a", content: "" }), redirect, bash("mkdir b"), redirect, redirect);
+  await answering(pi.rpc(), GRANT, GRANT);
+  expect(sources(pi)).toEqual([
+    "human allow",
+    "session-grant allow",
+    "policy deny",
+    "human allow",
+    "session-grant allow",
+  ]);
 });
 
 test("grants can be listed, revoked one by one and cleared", async () => {
@@ -206,4 +228,60 @@ test("concurrent nested calls ask one at a time, and a fresh grant settles those
     "session-grant allow",
     "session-grant allow",
   ]);
+});
+
+const script = (code) => call("codemode", { code });
+const WITH_SCRIPTS = { settings: { defaultTools: ["bash", "codemode"] } };
+const allAborted = (pi, count) =>
+  vi.waitFor(
+    () => expect(pi.audit().filter(({ circumstance }) => circumstance === "aborted")).toHaveLength(count),
+    30_000,
+  );
+
+test("no dialog opens after an abort, for a call that was waiting or still being read", async () => {
+  const pi = await createPi(WITH_SCRIPTS);
+  const commands = ["touch a", "mkdir b", "for x in 1; do touch c; done"];
+  pi.main.script(script(`await Promise.all(${JSON.stringify(commands)}.map((command) => tools.bash({ command })));`));
+  const session = pi.rpc();
+  await session.send({ type: "prompt", message: "Go." });
+  await session.dialog();
+  await session.abort();
+  await allAborted(pi, 3);
+  expect(session.dialogs).toHaveLength(1);
+});
+
+test("the dialogs of calls that a script did not wait for close with it, and hold up no later one", async () => {
+  const pi = await createPi(WITH_SCRIPTS);
+  const code =
+    'tools.bash({ command: "touch a" }); tools.bash({ command: "mkdir b" }); await tools.bash({ command: "ls" });';
+  pi.main.script(script(code), bash("touch c"));
+  const session = pi.rpc();
+  const done = session.prompt("Go.");
+  await session.dialog();
+  expect((await session.answer("Allow once")).title).toContain("touch c");
+  await done;
+  await allAborted(pi, 2);
+  expect(["a", "b", "c"].map(pi.exists)).toEqual([false, false, true]);
+});
+
+test("a new session closes the dialog of a !command", async () => {
+  const pi = await createPi();
+  const session = pi.rpc();
+  const response = session.send({ type: "bash", command: "touch a" });
+  await session.dialog();
+  await session.send({ type: "new_session" });
+  expect((await response).data).toMatchObject({ exitCode: 1, output: expect.stringContaining("aborted") });
+  expect(pi.audit()).toMatchObject([{ action: "deny", circumstance: "aborted" }]);
+});
+
+test("a changed config applies from a steering message", async () => {
+  const pi = await createPi({ config: { permission: { bash: "allow" } } });
+  const session = pi.rpc();
+  pi.main.script(async () => {
+    pi.write(pi.configFile, { permission: { bash: "deny" } });
+    await session.send({ type: "prompt", message: "I have changed the rules.", streamingBehavior: "steer" });
+    return bash("touch a");
+  });
+  await answering(session);
+  expect(sources(pi)).toEqual(["policy deny"]);
 });

@@ -31,10 +31,11 @@ export class Grants {
     this.#grants = this.#grants.filter((grant) => !matches(grant));
   }
 
-  /** The targets that no grant covers. */
-  remaining(targets: readonly Target[], inspector: Inspector): Target[] {
+  /** The targets that no grant covers. With `onlyOf`, what was granted for other tools does not count. */
+  remaining(targets: readonly Target[], inspector: Inspector, onlyOf?: string): Target[] {
+    const usable = this.#grants.filter(({ tool }) => tool === (onlyOf ?? tool));
     const lifts = (grant: Grant, target: Target): boolean =>
       ruleIn(target.vote).every((rule) => grant.overruled.includes(rule)) && covers(grant, target, inspector);
-    return targets.filter((target) => !this.#grants.some((grant) => lifts(grant, target)));
+    return targets.filter((target) => !usable.some((grant) => lifts(grant, target)));
   }
 }

@@ -47,11 +47,11 @@ export async function ask(
 /** Rejects at the deadline or on `outer`, even if the work ignores its signal. */
 export async function withinDeadline<Value>(
   milliseconds: number,
-  outer: AbortSignal | undefined,
+  outer: AbortSignal,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
   const deadline = new AbortController();
-  const signal = outer ? AbortSignal.any([outer, deadline.signal]) : deadline.signal;
+  const signal = AbortSignal.any([outer, deadline.signal]);
   signal.throwIfAborted();
   const timer = setTimeout(
     () => deadline.abort(new Error(`no answer came within ${milliseconds} ms`)),

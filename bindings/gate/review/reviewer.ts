@@ -23,7 +23,7 @@ export interface ReviewJob {
   readonly decision: Decision;
   readonly policy: Policy;
   readonly choice: ModelChoice;
-  readonly signal: AbortSignal | undefined;
+  readonly signal: AbortSignal;
   /** Is given the prompt, for the debug log. */
   readonly onPrompt: (prompt: string) => void;
 }

@@ -25,8 +25,8 @@ function titleOf({ title, body, reasons, patterns, complaint }: Content): string
     .join("\n");
 }
 
-export function remotePerson(runtime: Runtime, context: Context): Person {
-  const { ui, signal } = context;
+export function remotePerson(runtime: Runtime, context: Context, signal: AbortSignal): Person {
+  const { ui } = context;
   return {
     async choose(question) {
       const labels = question.choices.map((choice) => LABELS[choice]);

@@ -158,8 +158,8 @@ function textField(
   };
 }
 
-export function terminalPerson(runtime: Runtime, context: Context): Person {
-  const { ui, signal } = context;
+export function terminalPerson(runtime: Runtime, context: Context, signal: AbortSignal): Person {
+  const { ui } = context;
   function show<Value>(
     message: string,
     make: (display: Display, done: (value: Value | undefined) => void) => Component,
@@ -167,10 +167,10 @@ export function terminalPerson(runtime: Runtime, context: Context): Person {
     return ui.custom<Value | undefined>(
       (screen, theme, _, done) => {
         const dismiss = () => done(undefined);
-        if (signal?.aborted) dismiss();
-        signal?.addEventListener("abort", dismiss);
+        if (signal.aborted) dismiss();
+        signal.addEventListener("abort", dismiss);
         const component = make({ kit: runtime.tui, screen, theme }, done);
-        return Object.assign(component, { dispose: () => signal?.removeEventListener("abort", dismiss) });
+        return Object.assign(component, { dispose: () => signal.removeEventListener("abort", dismiss) });
       },
       { blocked: { kind: "permission", message } },
     );
