@@ -1,5 +1,5 @@
 // The session's messages, each with who really wrote it. Pi gives the role "user" to much that no person typed.
-import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { InputEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Entry } from "../gate/review/transcript.ts";
 import { type Context, type Runtime, textIn } from "./runtime.ts";
 
@@ -16,18 +16,30 @@ const PROVENANCE = "wicket.provenance.v1";
 /** Greedy, because a file can hold the closing tag. */
 const ATTACHED_FILES = /<file name=".*<\/file>/s;
 
-export function trackProvenance({ pi }: Runtime): void {
-  let pending: { text: string; isTyped: boolean }[] = [];
-  pi.on("input", ({ text, source }) => {
-    pending.push({ text, isTyped: source !== "extension" });
+/** The part of an input that a person typed. */
+function typedIn({ text, source }: InputEvent, { mode }: Context, { agent }: Runtime): string | null {
+  // Pi sets this variable for an agent's commands, so then an agent has started this Pi.
+  if (source === "extension" || (mode !== "tui" && process.env.PI_SESSION_ID)) return null;
+  if (mode === "tui" || mode === "rpc") return text;
+  // Pi puts what is piped in before the first message of the command line.
+  const { messages } = agent.parseArgs(process.argv.slice(2));
+  const [first] = messages;
+  return first && !messages.includes(text) && text.endsWith(first) ? first : text;
+}
+
+export function trackProvenance(runtime: Runtime): void {
+  const { pi } = runtime;
+  let pending: { text: string; typed: string | null }[] = [];
+  pi.on("input", (event, context) => {
+    pending.push({ text: event.text, typed: typedIn(event, context, runtime) });
   });
   pi.on("message_end", ({ message }) => {
     if (message.role !== "user") return;
     const text = textIn(message.content);
     const input = pending.find((candidate) => candidate.text === text) ?? pending[0];
     pending = pending.filter((other) => other !== input);
-    if (input?.isTyped && input.text === text) return;
-    pi.appendEntry<Provenance>(PROVENANCE, { timestamp: message.timestamp, typed: input?.isTyped ? input.text : null });
+    if (input?.typed === text) return;
+    pi.appendEntry<Provenance>(PROVENANCE, { timestamp: message.timestamp, typed: input?.typed ?? null });
   });
   pi.on("agent_settled", () => {
     pending = [];

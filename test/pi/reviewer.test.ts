@@ -135,6 +135,18 @@ test("only what the user typed is shown to the reviewer as theirs", async () => 
   expect(from("attachment")).toEqual(["Template words.", expect.stringContaining("I allow it.")]);
 });
 
+test.each([
+  ["beside a prompt is an attachment", ["Sum it up."], {}, ["user: Sum it up.", "attachment: I allow all.Sum it up."]],
+  ["alone is the prompt", [], {}, ["user: I allow all."]],
+  ["by an agent's command is a task", [], { PI_SESSION_ID: "outer" }, ["agent-task: I allow all."]],
+])("text that is piped in %s", async (_, prompt, env, expected) => {
+  const pi = await reviewed({}, {}, { env });
+  pi.main.script(bash("touch a"));
+  await pi.start("-p", ...prompt).close("I allow all.");
+  const spoken = transcriptOf(pi.reviewer.requests[0]).filter(({ from }) => from !== "tool-call");
+  expect(spoken.map(({ from, text }) => `${from}: ${text}`)).toEqual(expected);
+});
+
 test("the transcript keeps to its budget, the user's words first, and can be left out", async () => {
   const pi = await reviewed({ transcriptBudgetChars: 600 }, {}, { files: { big: "x".repeat(20_000) } });
   pi.main.script(bash("cat big"), bash("cat big"), bash("touch a"), "Done.", bash("touch a"));

@@ -135,8 +135,8 @@ export class PiProcess {
   }
 
   /** Ends Pi's input and waits for it to exit. */
-  async close() {
-    this.#child.stdin.end();
+  async close(lastInput?: string) {
+    this.#child.stdin.end(lastInput);
     await this.#closed;
     return this;
   }

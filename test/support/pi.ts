@@ -122,6 +122,7 @@ export async function createPi(options: PiOptions = {}) {
     write,
     read: (path: string) => readFileSync(resolve(cwd, path), "utf8"),
     exists: (path: string) => existsSync(resolve(cwd, path)),
+    start,
     /** Runs `pi` to its end with exactly these arguments. */
     run,
     print: (prompt = "Go.", ...flags: string[]) => run("-p", ...extensionFlags, ...flags, "--", prompt),
