@@ -70,7 +70,8 @@ export class LivePolicy {
       JSON.stringify(workspace[part]) === JSON.stringify(this.workspace?.[part]);
     if (this.current && isSame("configs") && isSame("environment")) return this.current;
     const policy = await this.#load(workspace);
-    const problems = isSame("configs") ? [] : policy.diagnostics.map(describeDiagnostic);
+    // A child's parent has told the user already.
+    const problems = isSame("configs") || this.isSubagent ? [] : policy.diagnostics.map(describeDiagnostic);
     if (problems.length > MOST_PROBLEMS_SHOWN)
       problems.splice(MOST_PROBLEMS_SHOWN, Infinity, "wicket validate lists the rest.");
     if (problems.length > 0) tell(context, `Wicket's config has problems:\n${problems.join("\n")}`, "warning");

@@ -43,10 +43,13 @@ export class Session {
     const warn = (message: string) =>
       this.context ? tell(this.context, message, "warning") : this.#earlyWarnings.push(message);
     this.runtime = runtime;
-    this.trust = new ProjectTrust(runtime);
+    this.subagents = new Subagents(runtime, (context) => ({
+      isOn: this.isOn,
+      trustsProject: this.trust.decision(context),
+    }));
+    this.trust = new ProjectTrust(runtime, this.subagents);
     this.policy = new LivePolicy(runtime, this.trust);
     this.log = new AuditLog(logFolder(runtime.agent.getAgentDir()), warn);
-    this.subagents = new Subagents(runtime);
     this.neighbours = new Neighbours(runtime, warn);
   }
 
@@ -59,8 +62,10 @@ export class Session {
   async refresh(context: Context): Promise<Policy | undefined> {
     this.context = context;
     for (const message of this.#earlyWarnings.splice(0)) tell(context, message, "warning");
-    this.hasFlag = this.runtime.pi.getFlag("perm") === true;
-    this.policy.isSubagent ||= this.subagents.greet(context);
+    this.subagents.greet(context);
+    const { parent } = this.subagents;
+    this.hasFlag = this.runtime.pi.getFlag("perm") === true || parent?.isOn === true;
+    this.policy.isSubagent ||= parent !== undefined;
     const policy = await this.policy.refresh(context);
     this.log.close();
     // A broken config may have asked for a longer time than the default.
@@ -125,7 +130,7 @@ export class Session {
     const policy = this.policy.current;
     if (this.recent.push(outcome) > MOST_RECENT) this.recent.shift();
     if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditFields(outcome, policy));
-    if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup) {
+    if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup && !this.policy.isSubagent) {
       this.#hasPointedToSetup = true;
       tell(context, "Wicket has no reviewer model. Run /perm setup to choose one, and be asked less often.");
     }

@@ -4,9 +4,20 @@ import { type Context, type Runtime, tell } from "./runtime.ts";
 const WARNING_ENTRY = "pi-permission-guardian.subagent-warning.v1";
 const REGISTRY = Symbol.for("pi-wicket.subagents");
 
-/** Whether each child has the gate, by session id. Sessions share no event bus, and may not share this module. */
-function children(): Map<string, boolean> {
-  const shared = globalThis as { [REGISTRY]?: Map<string, boolean> };
+/** What the user decided in the parent's session, which a child has no way to ask. */
+export interface Parent {
+  readonly isOn: boolean;
+  readonly trustsProject: boolean | undefined;
+}
+
+interface Child {
+  hasGate: boolean;
+  parent: Parent;
+}
+
+/** By session id. Sessions share no event bus, and may not share this module. */
+function children(): Map<string, Child> {
+  const shared = globalThis as { [REGISTRY]?: Map<string, Child> };
   shared[REGISTRY] ??= new Map();
   return shared[REGISTRY];
 }
@@ -14,33 +25,40 @@ function children(): Map<string, boolean> {
 export class Subagents {
   guarded = 0;
   unguarded = 0;
-  #parent: Context | undefined;
+  /** Present if this session is itself a child. */
+  parent: Parent | undefined;
+  #context: Context | undefined;
 
-  constructor({ pi }: Runtime) {
-    const on = (event: string, handle: (sessionId: string, data: object) => void) =>
+  constructor({ pi }: Runtime, asParent: (context: Context) => Parent) {
+    const on = (event: string, handle: (sessionId: string) => void) =>
       pi.events.on(`subagents:child:${event}`, (data) => {
         const sessionId = (data as { sessionId?: unknown } | null)?.sessionId;
-        if (typeof sessionId === "string") handle(sessionId, data as object);
+        if (typeof sessionId === "string") handle(sessionId);
       });
-    on("session-created", (sessionId) => children().set(sessionId, false));
+    on("session-created", (sessionId) => {
+      const child: Child = { hasGate: false, parent: { isOn: true, trustsProject: false } };
+      // It is known as a child even if the next line throws.
+      children().set(sessionId, child);
+      if (this.#context) child.parent = asParent(this.#context);
+    });
     on("disposed", (sessionId) => children().delete(sessionId));
     on("bound", (sessionId) => {
-      if (children().get(sessionId)) {
+      if (children().get(sessionId)?.hasGate) {
         this.guarded++;
         return;
       }
-      pi.appendEntry(WARNING_ENTRY, { sessionId, parentSessionId: this.#parent?.sessionManager.getSessionId() });
+      pi.appendEntry(WARNING_ENTRY, { sessionId, parentSessionId: this.#context?.sessionManager.getSessionId() });
       if (this.unguarded++ === 0)
-        tell(this.#parent, "A child agent started without Wicket, so its calls are not judged.", "warning");
+        tell(this.#context, "A child agent started without Wicket, so its calls are not judged.", "warning");
     });
   }
 
-  /** Returns whether this session is itself a child, and if so tells its parent that it has the gate. */
-  greet(context: Context): boolean {
-    this.#parent = context;
-    const sessionId = context.sessionManager.getSessionId();
-    if (!children().has(sessionId)) return false;
-    children().set(sessionId, true);
-    return true;
+  /** If this session is itself a child, it learns of its parent and tells it that it has the gate. */
+  greet(context: Context): void {
+    this.#context = context;
+    const self = children().get(context.sessionManager.getSessionId());
+    if (!self) return;
+    self.hasGate = true;
+    this.parent = self.parent;
   }
 }

@@ -2,15 +2,18 @@
 import { brief } from "../policy/explain.ts";
 import { readConsent, saveConsent } from "../scope/consent.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
+import type { Subagents } from "./subagents.ts";
 
 /** By directory, for the life of the process: Pi decides once, and does not ask about files that appear later. */
 const wasDecidedByPi = new Map<string, boolean>();
 
 export class ProjectTrust {
   readonly #agent: Runtime["agent"];
+  readonly #subagents: Subagents;
   #asking: Promise<boolean> | undefined;
 
-  constructor({ agent }: Runtime) {
+  constructor({ agent }: Runtime, subagents: Subagents) {
+    this.#subagents = subagents;
     this.#agent = agent;
   }
 
@@ -25,6 +28,8 @@ export class ProjectTrust {
     const { parseArgs, ProjectTrustStore, getAgentDir } = this.#agent;
     this.noteStart(cwd);
     if (!context.isProjectTrusted()) return false;
+    // Pi trusts the project of a session that an extension starts, whatever the user said.
+    if (this.#subagents.parent) return this.#subagents.parent.trustsProject;
     if (wasDecidedByPi.get(cwd) || parseArgs(process.argv.slice(2)).projectTrustOverride) return true;
     return new ProjectTrustStore(getAgentDir()).get(cwd) ?? readConsent(getAgentDir(), cwd);
   }

@@ -2,17 +2,17 @@ import { expect, test } from "vitest";
 import { bash, call, createPi, REVIEWER_MODEL, verdict } from "../support/pi.ts";
 
 /** Starts a child session in the same process, and announces it as @gotgenes/pi-subagents does. */
-const spawner = (noExtensions) => `
+const spawner = (noExtensions, sharesUi = false) => `
   import { createAgentSession, DefaultResourceLoader, getAgentDir, SessionManager } from "@earendil-works/pi-coding-agent";
   export default (pi) => pi.registerTool({
     name: "spawn", label: "spawn", description: "Spawns", parameters: { type: "object", properties: {} },
-    async execute(_id, _input, _signal, _update, { cwd, sessionManager }) {
+    async execute(_id, _input, _signal, _update, { cwd, sessionManager, ui }) {
       const resourceLoader = new DefaultResourceLoader({ cwd, agentDir: getAgentDir(), noExtensions: ${noExtensions} });
       await resourceLoader.reload();
       const { session } = await createAgentSession({ cwd, resourceLoader, sessionManager: SessionManager.inMemory(cwd) });
       const ids = { sessionId: session.sessionId, parentSessionId: sessionManager.getSessionId() };
       pi.events.emit("subagents:child:session-created", ids);
-      await session.bindExtensions({});
+      await session.bindExtensions(${sharesUi} ? { uiContext: ui, mode: "rpc" } : {});
       pi.events.emit("subagents:child:bound", ids);
       await session.prompt("The child's task.");
       pi.events.emit("subagents:child:disposed", { sessionId: ids.sessionId });
@@ -53,3 +53,57 @@ test("children without the gate are each recorded, and reported once", async () 
     data.entries.filter(({ customType }) => customType === "pi-permission-guardian.subagent-warning.v1"),
   ).toHaveLength(2);
 });
+
+test("a child does not use the config of a project that its parent does not trust", async () => {
+  const projectConfig = { permission: { bash: { "touch *": "allow" } } };
+  const pi = await createPi({ projectConfig, extensions: [spawner(false)] });
+  pi.main.script(call("spawn", {}), bash("touch a"), "Child done.", "Done.", call("spawn", {}), bash("touch b"));
+  await pi.json();
+  await pi.json("Go.", "--approve");
+  expect(["a", "b"].map(pi.exists)).toEqual([false, true]);
+});
+
+test("a child is judged when only the parent's session has switched the gate on", async () => {
+  const pi = await createPi({ config: { enabled: false, permission: { bash: "deny" } }, extensions: [spawner(false)] });
+  pi.main.script(call("spawn", {}), bash("touch a"));
+  await pi.json("Go.", "--perm");
+  expect(pi.audit()).toMatchObject([{ action: "deny" }]);
+});
+
+test("a child prints nothing over its parent's screen", async () => {
+  const pi = await createPi({ config: { unknown: true }, extensions: [spawner(false)] });
+  pi.main.script(call("spawn", {}), bash("$SHELL --version"));
+  const session = pi.rpc();
+  await session.prompt("Go.");
+  expect(pi.audit()).toMatchObject([{ problem: "no reviewer.model is set" }]);
+  expect(session.stderr).toBe("");
+});
+
+test.each([
+  [false, ["human", "human", "human", "session-grant"]],
+  [true, ["human", "human", "session-grant", "session-grant"]],
+])(
+  "a child never has its parent's grants, and has its own with allowSessionGrants: %s",
+  async (allowSessionGrants, expected) => {
+    const pi = await createPi({
+      config: { subagentPolicy: { allowSessionGrants } },
+      extensions: [spawner(false, true)],
+    });
+    pi.main.script(
+      bash("touch a"),
+      call("spawn", {}),
+      bash("touch b"),
+      bash("touch c"),
+      "Child done.",
+      bash("touch d"),
+    );
+    const session = pi.rpc();
+    const done = session.prompt("Go.");
+    await session.answer(/until/);
+    const first = await session.answer(allowSessionGrants ? /until/ : "Allow once");
+    if (!allowSessionGrants) await session.answer("Allow once");
+    await done;
+    expect(first.options.join().includes("until")).toBe(allowSessionGrants);
+    expect(pi.audit().map(({ source }) => source)).toEqual(expected);
+  },
+);
