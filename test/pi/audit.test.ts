@@ -69,8 +69,10 @@ test("logs past their retention are removed, unless the config is broken", async
 });
 
 test("the log can be switched off", async () => {
-  const pi = await createPi({ config: { auditLog: { enabled: false } } });
-  pi.main.script(bash("ls"));
+  const pi = await createPi({
+    config: { auditLog: { enabled: false }, debugLog: true, reviewer: { model: REVIEWER_MODEL } },
+  });
+  pi.main.script(bash("touch a"));
   expect((await pi.json()).toolResults).toHaveLength(1);
   expect(pi.exists(pi.logFolder)).toBe(false);
 });

@@ -5,7 +5,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { sha256 } from "../digest.ts";
 import type { Outcome } from "../outcome.ts";
 
-const CONTENT_FIELD = /^(?:contents?|(?:old|new)_?(?:text|string|str)|text|body|data|patch|diff|code)$/i;
+const CONTENT_FIELD = /^(?:file|old|new)?_?(?:contents?|text|string|str|body|data|patch|diff|code)$/i;
 const LONGEST_COMMAND = 65_536;
 const LONGEST_VALUE = 1024;
 const MOST_NESTING = 16;
@@ -21,6 +21,14 @@ function withoutHeredocs(command: string, bodies: readonly string[]): string {
   return bodies.filter((body) => body !== "").reduce(hide, command);
 }
 
+/** Where they cannot be found as written, as inside `bash -c "…"`, all after the first one's line is taken for a body. */
+function bodiesIn(command: string, policy: Policy | undefined): string[] {
+  const bodies = policy?.inspector.heredocsIn(command);
+  if (bodies?.every((body) => command.includes(`\n${body}`))) return bodies;
+  const start = command.indexOf("\n", command.indexOf("<<")) + 1;
+  return start > 0 ? [command.slice(start)] : [];
+}
+
 function redacted(value: unknown, field: string, bodies: readonly string[], depth: number): unknown {
   if (typeof value === "string") {
     if (field !== "command") return value.length > LONGEST_VALUE || CONTENT_FIELD.test(field) ? digest(value) : value;
@@ -31,7 +39,9 @@ function redacted(value: unknown, field: string, bodies: readonly string[], dept
   if (depth > MOST_NESTING) return null;
   if (Array.isArray(value)) return value.map((item) => redacted(item, field, bodies, depth + 1));
   const copy: Record<string, unknown> = {};
-  for (const key in value) copy[key] = redacted((value as typeof copy)[key], key, bodies, depth + 1);
+  const isContent = depth > 0 && CONTENT_FIELD.test(field);
+  for (const key in value)
+    copy[key] = redacted((value as typeof copy)[key], isContent ? field : key, bodies, depth + 1);
   return copy;
 }
 
@@ -63,11 +73,7 @@ export function auditFields({ request, decision, ruling }: Outcome, policy: Poli
   // A command that could not be read cannot be searched for heredocs either.
   const isUnread = policy === undefined || basis?.kind === "limit" || ruling.circumstance === "failed";
   const hasHeredoc = typeof command === "string" && command.includes("<<");
-  const bodies = !hasHeredoc
-    ? []
-    : isUnread || request.tool !== "bash"
-      ? [command.slice(command.indexOf("\n") + 1)]
-      : policy.inspector.heredocsIn(command);
+  const bodies = hasHeredoc ? bodiesIn(command, isUnread || request.tool !== "bash" ? undefined : policy) : [];
   return (
     `"id":${JSON.stringify(request.id)},"origin":"${request.origin}","tool":${JSON.stringify(request.tool)}` +
     `,"input":${JSON.stringify(redacted(request.input, "", bodies, 0))}` +
