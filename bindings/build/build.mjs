@@ -32,6 +32,8 @@ const shared = {
   target: "es2023",
   outdir: "dist",
   mainFields: ["module", "main"],
+  // Its build for Node is CommonJS, which cannot `require` from inside an ES module.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   logLevel: "warning",
 };
 await build({

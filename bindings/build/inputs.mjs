@@ -11,6 +11,6 @@ export const SOURCES = [
 ];
 
 /** The libraries that end up inside `dist/`. */
-export const BUNDLED = ["zod", "jsonc-parser", "fastest-levenshtein", "web-tree-sitter", "tree-sitter-bash"];
+export const BUNDLED = ["zod", "jsonc-parser", "fastest-levenshtein", "web-tree-sitter", "tree-sitter-bash", "yaml"];
 
 export const BUILD_PACKAGES = ["assemblyscript", "esbuild", "typescript", "@types/node", ...BUNDLED];

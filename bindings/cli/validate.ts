@@ -39,17 +39,19 @@ export async function validate(scope: Scope, options: Options): Promise<Exit> {
   const diagnostics = [...policy.diagnostics, ...lint(policy), ...(await failedExamples(policy))];
   const files = [global, project].flatMap((config) => config?.file ?? []);
 
-  const roles = (await import("./validate-roles.ts")).validateRoles(scope);
+  const others = [
+    (await import("./validate-roles.ts")).validateRoles(scope),
+    (await import("./validate-delegation.ts")).validateDelegation(scope),
+  ];
   const lines = [
     ...diagnostics.map(describeDiagnostic),
     !global && `There is no ${visible(globalConfigPath(scope.agentDir))}; wicket init writes one.`,
     ...files.map((file) => summary(file, policy, diagnostics)),
     !project && untrustedNote(scope),
-    ...roles.diagnostics.map(describeDiagnostic),
-    ...roles.summaries,
+    ...others.flatMap((part) => [...part.diagnostics.map(describeDiagnostic), ...part.summaries]),
   ];
-  files.push(...roles.files);
-  diagnostics.push(...roles.diagnostics);
+  files.push(...others.flatMap((part) => part.files));
+  diagnostics.push(...others.flatMap((part) => part.diagnostics));
   process.stdout.write(`${options.json ? JSON.stringify({ files, diagnostics }) : lines.filter(Boolean).join("\n")}\n`);
   return diagnostics.some((problem) => isError(problem) || (options.strict && problem.severity === "warning"))
     ? Exit.Negative

@@ -30,11 +30,12 @@ function restOfLine(text: string, offset: number): { end: number; hasComma: bool
   }
 }
 
-function isCommaNext(text: string, offset: number): boolean {
+/** Where the comma is, if one comes next. */
+function commaAfter(text: string, offset: number): number | undefined {
   const scanner = createScanner(text, true);
   scanner.setPosition(offset);
   scanner.scan();
-  return text[scanner.getTokenOffset()] === ",";
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
 /** Adds a property after the one at `index`, or first if that is -1. */
@@ -44,7 +45,7 @@ export function insertProperty(text: string, object: Node, index: number, key: s
   const start = previous ? endOf(previous) : object.offset + 1;
   const { end, hasComma, endsLine } = restOfLine(text, start);
   // A comma that stands on a later line will follow the new property.
-  const needsComma = hasComma || (index < properties.length - 1 && !isCommaNext(text, end));
+  const needsComma = hasComma || (index < properties.length - 1 && commaAfter(text, end) === undefined);
   const member = (json: string): string => `${JSON.stringify(key)}: ${json}${needsComma ? "," : ""}`;
 
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
@@ -93,4 +94,22 @@ export function setValue(given: string, path: readonly string[], value: unknown)
   if (!parent) return setValue(text, way, { [key]: value });
   if (parent.type !== "object") throw new EditError(`${way.join(".")} is not an object, and was left as it is.`);
   return insertProperty(text, parent, (parent.children?.length ?? 0) - 1, key, value);
+}
+
+/** Removes the property at a path, each time that it is written. Comments around it stay. */
+export function removeValue(given: string, path: readonly string[]): string {
+  const { text, root } = openObject(given);
+  const property = nodeAt(root, path)?.parent;
+  if (!property) return given;
+  const siblings = property.parent?.children ?? [];
+  const previous = siblings[siblings.indexOf(property) - 1];
+  const comma = commaAfter(text, endOf(property)) ?? (previous && commaAfter(text, endOf(previous)));
+  const [head, tail] = [text.slice(0, property.offset), text.slice(endOf(property))];
+  const before = comma !== undefined && comma < property.offset ? splice(head, comma, 1, "") : head;
+  const after = comma !== undefined && comma > property.offset ? splice(tail, comma - endOf(property), 1, "") : tail;
+  const ownsLine = /^[ \t]*\r?\n/.test(after);
+  const joined = ownsLine
+    ? before.replace(/(?:\r?\n)?[ \t]*$/, "") + after.replace(/^[ \t]+/, "")
+    : before + after.replace(/^ /, "");
+  return removeValue(joined, path);
 }

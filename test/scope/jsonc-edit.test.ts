@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { insertProperty, openObject, setValue } from "../../bindings/scope/jsonc-edit.ts";
+import { insertProperty, openObject, removeValue, setValue } from "../../bindings/scope/jsonc-edit.ts";
 
 test.each([
   ["an empty file", "", '{\n  "a": {\n    "b": 1\n  }\n}\n'],
@@ -40,4 +40,14 @@ test("a property goes where it is told in any layout, and nothing is lost", () =
     expect(comments(edited)).toEqual(comments(text));
   });
   fc.assert(layouts, { seed: 1, numRuns: 3000 });
+});
+
+test.each([
+  ['{\n  "a": 1,\n  "b": 2\n}', '{\n  "b": 2\n}'],
+  ['{\n  "b": 2, // why\n  "a": 1\n}', '{\n  "b": 2 // why\n}'],
+  ['{\n  // why\n  "a": 1, "b": 2\n}', '{\n  // why\n  "b": 2\n}'],
+  ['{"a": 1, "b": 2, "a": 3,}', '{"b": 2, }'],
+  ['{"b": {"a": 1}}', '{"b": {"a": 1}}'],
+])("removing a property from %j keeps the rest", (text, expected) => {
+  expect(removeValue(text, ["a"])).toBe(expected);
 });

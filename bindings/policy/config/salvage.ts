@@ -58,7 +58,8 @@ export function complaint(issue: Issue, given: unknown): string {
     case "invalid_union":
       return "must be a string or an object.";
     case "too_small":
-      return issue.origin === "array" ? "must not be empty." : `must be at least ${issue.minimum}.`;
+      if (issue.origin === "array") return "must not be empty.";
+      return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}.`;
     case "too_big":
       return `must be at most ${issue.maximum}.`;
     default:

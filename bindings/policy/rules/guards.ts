@@ -70,7 +70,7 @@ export function controlGuards(agentDir: string, loadedCode: readonly string[], p
     ...named(GIT, "hooks", (name) => insideGit(`${name}/*`), ".git"),
     ...folders(GIT, ".husky .githooks"),
     ...files(PI, ".shepherd .shepherd/config.json .agents"),
-    ...folders(PI, ".agents/skills .pi"),
+    ...folders(PI, ".agents/skills .agents/agents .pi"),
     ...[...loadedCode, agentDir].map((folder) => ({
       names: [nameOfPlace(folder, place)],
       patterns: [`${folder}/*`],

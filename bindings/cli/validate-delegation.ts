@@ -1,0 +1,46 @@
+// The delegation part of `wicket validate`: settings, the forge configs and agents.
+import { existsSync } from "node:fs";
+import { discoverAgents, projectAgentFolders } from "../delegation/agents.ts";
+import { forgeConfigPaths } from "../delegation/locations.ts";
+import { ProfileConfig } from "../delegation/profile-config.ts";
+import { readProjectFile, readUserFile } from "../delegation/settings.ts";
+import { visible } from "../policy/explain.ts";
+import { isError } from "../roles/resource.ts";
+import { globalForgeDir } from "../scope/forge.ts";
+import type { Scope } from "../scope/locations.ts";
+import type { validateRoles } from "./validate-roles.ts";
+
+export function validateDelegation(scope: Scope): ReturnType<typeof validateRoles> {
+  const { agentDir, cwd, trusted } = scope;
+  const place = { cwd, trusted, globalDir: globalForgeDir() };
+  const [user, project] = [readUserFile(agentDir), readProjectFile(cwd)];
+  const config = new ProfileConfig(place);
+  const { agents, files: agentFiles, ...found } = discoverAgents(scope, "both");
+  const diagnostics = [
+    ...user.source.diagnostics,
+    ...project.source.diagnostics,
+    ...config.diagnostics,
+    ...found.diagnostics,
+  ];
+
+  const kinds = new Map<string, string>();
+  if (user.source.exists) kinds.set(user.source.file, "your workspace settings");
+  if (project.source.exists)
+    kinds.set(project.source.file, `${project.isActive ? "active" : "dormant"} project settings`);
+  for (const file of config.files) kinds.set(file, "delegation config");
+  for (const { file, agent } of agentFiles) {
+    const winner = agents.find(({ name }) => name === agent?.name);
+    kinds.set(
+      file,
+      agent ? `agent ${agent.name}${winner === agent ? "" : ` (hidden by ${winner?.file})`}` : "no agent",
+    );
+  }
+  const isUnusable = (file: string) =>
+    kinds.get(file) === "no agent" || diagnostics.some((problem) => problem.file === file && isError(problem));
+  const unread = trusted ? [] : [forgeConfigPaths(place).project ?? [], projectAgentFolders(agentDir, cwd)].flat();
+  const summaries = [
+    ...[...kinds].map(([file, kind]) => `${file}: ${kind}, ${isUnusable(file) ? "ignored" : "valid"}.`),
+    ...unread.filter(existsSync).map((path) => `${path} is not loaded without --trust-project.`),
+  ];
+  return { files: [...kinds.keys()], diagnostics, summaries: summaries.map(visible) };
+}

@@ -1,0 +1,100 @@
+// One agent definition: YAML front matter, then its instructions.
+import { isMap, parseDocument } from "yaml";
+import * as z from "zod/mini";
+import { complaint } from "../policy/config/salvage.ts";
+import type { Diagnostic } from "../policy/config/source.ts";
+import { nonBlank } from "../roles/resource.ts";
+import type { FileText } from "../scope/files.ts";
+
+export type AgentSource = "user" | "project" | "bundled";
+
+export interface Agent {
+  readonly name: string;
+  readonly description: string;
+  readonly source: AgentSource;
+  readonly file: string;
+  /** Absent for Pi's defaults. */
+  readonly tools: readonly string[] | undefined;
+  /** Absent for the parent's. */
+  readonly model: string | undefined;
+  readonly instructions: string;
+  readonly omitSystemPrompt: boolean;
+  readonly omitPiDocumentation: boolean;
+  readonly omitContextFiles: boolean;
+}
+
+export interface AgentFile {
+  readonly file: string;
+  /** Absent if any of the diagnostics says why. */
+  readonly agent: Agent | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const FRONT_MATTER = /^(\s*---[ \t]*\n.*?)^---[ \t]*$(.*)/ms;
+const TOOLS_RULE = "must be a list of names, or names with commas between them";
+
+const frontMatterSchema = z.looseObject({
+  name: nonBlank.check(z.trim()),
+  description: nonBlank.check(z.trim()),
+  tools: z.optional(
+    z.unknown().check(z.refine((tools) => [tools ?? []].flat().every((name) => typeof name === "string"), TOOLS_RULE)),
+  ),
+  model: z.nullish(z.string().check(z.trim())),
+});
+
+export function readAgent(source: AgentSource, given: FileText): AgentFile {
+  const { file } = given;
+  const text = "text" in given ? given.text.replace(/\r\n?/g, "\n") : "";
+  const diagnostics: Diagnostic[] = [];
+  const report = (severity: Diagnostic["severity"], offset: number, message: string): AgentFile => {
+    const lines = text.slice(0, offset).split("\n");
+    diagnostics.push({ file, line: lines.length, column: (lines.at(-1) as string).length + 1, severity, message });
+    return { file, agent: undefined, diagnostics };
+  };
+  if ("error" in given) return report("error", 0, given.error);
+  if (!/^\s*---/.test(text)) return report("warning", 0, "This is no agent: it has no front matter between --- lines.");
+  const [, head, body = ""] = FRONT_MATTER.exec(text) ?? [];
+  if (head === undefined) return report("error", 0, "The front matter has no closing --- line.");
+
+  const document = parseDocument(head, { prettyErrors: false });
+  const [syntax] = document.errors;
+  if (syntax) {
+    const hint = syntax.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Put a value that holds ": " in quotes.' : "";
+    return report("error", syntax.pos[0], `The front matter is not valid YAML: ${syntax.message}.${hint}`);
+  }
+  if (!isMap(document.contents)) return report("error", 0, "The front matter must hold name and description.");
+  let written: Record<string, unknown>;
+  try {
+    written = document.toJS();
+  } catch (error) {
+    return report("error", 0, `The front matter is not valid YAML: ${(error as Error).message}.`);
+  }
+  const offsetOf = (key: string) => (document.get(key, true) as { range?: number[] } | undefined)?.range?.[0] ?? 0;
+  const { data, error } = frontMatterSchema.safeParse(written);
+  for (const issue of error?.issues ?? []) {
+    const key = String(issue.path[0]);
+    report("error", offsetOf(key), `${key} ${complaint(issue, written[key])}`);
+  }
+  if (!data) return { file, agent: undefined, diagnostics };
+
+  const flag = (...spellings: string[]): boolean => {
+    const key = spellings.find((spelling) => written[spelling] !== undefined);
+    if (key && typeof written[key] !== "boolean")
+      report("warning", offsetOf(key), `${key} must be true or false. It is ignored.`);
+    return key !== undefined && written[key] === true;
+  };
+  const tools = [data.tools ?? []].flat().flatMap((names) => String(names).match(/[^\s,]+/g) ?? []);
+  const agent = {
+    name: data.name,
+    description: data.description,
+    source,
+    file,
+    tools: tools.length > 0 ? tools : undefined,
+    model: data.model && data.model !== "default" ? data.model : undefined,
+    instructions: body.trim(),
+    omitSystemPrompt: flag("omit-system-prompt"),
+    omitPiDocumentation: flag("omit-pi-documentation", "omitPiDocumentation"),
+    omitContextFiles: flag("omit-context-files", "omitContextFiles"),
+  };
+  return { file, agent, diagnostics };
+}
