@@ -35,11 +35,11 @@ export class LineOrigins {
   readonly #openers: readonly string[];
 
   constructor(sources: Sources, locator: Locator) {
-    const { mayJoinLines, operands, searched } = sources;
+    const { operands, searched } = sources;
     this.#sources = sources;
     this.#locator = locator;
-    const entries = mayJoinLines ? searched.flatMap((directory) => [...this.#entriesOf(directory)]) : [];
-    this.#openers = mayJoinLines ? [...new Set([...operands, ...entries, "./", "../", '"'])] : [];
+    const entries = searched.flatMap((directory) => [...this.#entriesOf(directory)]);
+    this.#openers = [...new Set([...operands, ...entries, "./", "../", '"'])];
   }
 
   *of(line: string): Generator<string> {
@@ -48,11 +48,18 @@ export class LineOrigins {
       if (this.#sources.hasHistory) yield* this.#afterRevision(start);
       if (!NUMBER.test(start) || line.length - start.length > LONGEST_NAME) break;
     }
+    if (!this.#sources.mayJoinLines && this.#isWholeLine(line)) return;
     for (const opener of this.#openers) {
       for (const at of positionsOf(opener, line)) {
         for (const name of namesAtStart(line.slice(at))) if (this.#isFile(name)) yield name;
       }
     }
+  }
+
+  /** Any other line may start with a piece of an error message, such as `name: `. */
+  #isWholeLine(line: string): boolean {
+    for (const name of namesAtStart(line)) if (this.#isFile(name)) return line[name.length + 1] !== " ";
+    return false;
   }
 
   /** A name that is not on disk is judged by its spelling, unless the line looks like ordinary text. */

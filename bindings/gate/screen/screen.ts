@@ -10,6 +10,8 @@ import { type Sources, sourcesOf } from "./sources.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours and hyperlinks are control sequences.
 const STYLING = /\x1b\[[\d;]*[mK]|\x1b\]8;[^\x1b\x07]*(?:\x1b\\|\x07)/g;
+/** Output is buffered and messages are not, so one may split a line in two. */
+const MESSAGE = /(?:warning|error|grep|rg): /;
 const CUT_FILE = "a file whose name was cut off";
 const MOST_NAMES_IN_NOTE = 5;
 
@@ -47,10 +49,14 @@ export class Screen {
     const inDiff = (names: readonly string[]) => names.find((name) => this.#isWithheld(name, diffed));
     const diff = diffed.length > 0 ? new DiffScreen(inDiff, isCut ? CUT_FILE : undefined, mayJoinLines) : undefined;
     this.withheld.clear();
+    const originOf = (line: string) => diff?.next(line) ?? (origins && this.#withheldOrigin(line, origins));
+    let unfinished = "";
     const lines = text.split("\n").filter((styled, index) => {
       const line = styled.includes("\x1b") ? styled.replace(STYLING, "") : styled;
-      const cut = isCut && index === 0 ? CUT_FILE : undefined;
-      const file = diff?.next(line) ?? cut ?? (origins && this.#withheldOrigin(line, origins));
+      const messageAt = line.search(MESSAGE);
+      const continued = unfinished && messageAt !== 0 ? originOf(unfinished + line) : undefined;
+      if (messageAt !== 0) unfinished = line.slice(0, Math.max(messageAt, 0));
+      const file = originOf(line) ?? continued ?? (isCut && index === 0 ? CUT_FILE : undefined);
       if (file !== undefined) this.withheld.set(file, (this.withheld.get(file) ?? 0) + 1);
       return file === undefined;
     });

@@ -28,7 +28,7 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   for (const inner of unit.inner) addUnit(sources, inner, inspector, locator);
   const words = inspector.wordsOf(unit);
   const [program = "", subcommand = ""] = words.map(({ text }) => text);
-  if ((!SEARCHERS.has(program) && program !== "git") || inspector.showsOnlyNamed(unit, locator)) return;
+  if (program !== "git" && (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator))) return;
   let directories = unit.directories.known.length > 0 ? unit.directories.known : [cwd];
   const operands = unit.expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
   if (program !== "git" || subcommand === "grep") sources.operands.push(...operands);
@@ -42,13 +42,17 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
     if (globalOptions[index - 1]?.text === "-C")
       directories = directories.map((directory) => paths.place(directory, text));
   }
+  // The word may be the value of another option, so it only adds places.
   const has = (option: string): boolean => words.some(({ text }) => text === option);
   const tops = directories.map((directory) => repositoryAt(directory, locator)?.top ?? directory);
   if (subcommand === "grep") {
     sources.hasHistory = true;
-    sources.searched.push(...(has("--full-name") ? tops : directories));
-    if (operands.some((operand) => /^[^:\s]+:\S/.test(operand))) sources.searched.push(...tops);
-  } else if (GIT_DIFFS.test(subcommand)) sources.diffed.push(...(has("--no-index") ? directories : tops));
+    sources.searched.push(...directories);
+    if (has("--full-name") || operands.some((operand) => /^[^:\s]+:\S/.test(operand))) sources.searched.push(...tops);
+  } else if (GIT_DIFFS.test(subcommand)) {
+    sources.diffed.push(...tops);
+    if (has("--no-index") || has("--relative")) sources.diffed.push(...directories);
+  }
 }
 
 /** Whether it may write to the output itself, or cut what another wrote in the middle of a line. */

@@ -55,7 +55,10 @@ export const GIT_QUERIES: readonly Profile[] = [
     // The first word may be a subcommand, even after an option.
     refuses: ({ text }) => /^(?:expire|delete|drop|write)$/.test(text),
   }),
-  query("stash show", "shows a stash", { traits: Trait.Widens, options: [flag("-u --include-untracked"), ...HISTORY] }),
+  query("stash show", "shows a stash", {
+    traits: Trait.PatchByDefault | Trait.Widens,
+    options: [flag("-u --include-untracked"), ...HISTORY],
+  }),
   ...["diff-tree", "diff-index", "diff-files"].map((name) => query(name, "compares trees", { options: HISTORY })),
   query("merge-base", "finds common ancestors", NAMES),
   query("cherry", "finds commits that are not upstream", NAMES),

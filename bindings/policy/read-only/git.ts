@@ -4,9 +4,12 @@ import { type Entry, type Profile, profile, Trait } from "./profile.ts";
 
 const { unsafe, flag, text, attached, value, file, first } = option;
 
-/** `--help` starts a manual viewer, `--stdin` takes revisions that cannot be seen, and merging again runs drivers. */
+/**
+ * `--help` starts a manual viewer, `--stdin` takes revisions that cannot be seen, merging again runs drivers,
+ * and the indexed objects are every file without its name.
+ */
 const ALWAYS_UNSAFE = unsafe(
-  "--output --ext-diff --help --stdin --show-signature --remerge-diff --diff-merges --end-of-options",
+  "--output --ext-diff --help --stdin --show-signature --remerge-diff --diff-merges --end-of-options --indexed-objects",
 );
 /** These placeholders and sort keys run gpg. */
 const VERIFIES_SIGNATURE = /%[+ -]?G|(?:^|%\()-?(?:v:|version:)?\*?signature/;
@@ -31,7 +34,7 @@ const DIFF_OPTIONS = [
   attached("--relative --submodule", Trait.HidesNames),
   flag("-R -z --graph --no-prefix --no-index", Trait.HidesNames),
   text("--src-prefix --dst-prefix --line-prefix", Trait.HidesNames),
-  flag("--full-diff --follow", Trait.Widens),
+  flag("--full-diff --follow --ignore-missing", Trait.Widens),
   attached("-M -C -B -X --color --color-moved --find-renames --find-copies --ignore-submodules --abbrev"),
   text(`-S -G -I -l --diff-filter --ignore-matching-lines --anchored --diff-algorithm --find-object --rotate-to --skip-to
     --color-moved-ws --ws-error-highlight --inter-hunk-context --stat-width --stat-name-width --stat-graph-width

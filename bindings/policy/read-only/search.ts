@@ -46,6 +46,8 @@ export const SEARCH: readonly Profile[] = [
       flag("-l --files-with-matches --files-without-match -c --count --count-matches -q --quiet", Trait.NoContent),
       flag("--json --no-json", Trait.Restores | Trait.HidesNames),
       flag("-I --no-filename --heading -p -0 --null --null-data", Trait.HidesNames),
+      // Their messages cut into the lines.
+      flag("--debug --trace", Trait.HidesNames),
       text(
         "-r --replace --path-separator --field-match-separator --field-context-separator --hyperlink-format",
         Trait.HidesNames,

@@ -8,12 +8,13 @@ const LONGEST_SCRIPT = 4096;
 /** In brackets a backslash and the delimiter are plain characters. */
 const BRACKET = String.raw`\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]`;
 const pattern = (end: string) => String.raw`(?:\\[^\n]|${BRACKET}|[^\\[\n${end}])*[${end}]`;
-const plain = (end: string) => String.raw`(?:\\[^\n]|[^\\\n${end}])*[${end}]`;
+const plain = (end: string, refused = "") => String.raw`(?:\\[^\n]|[^\\\n${refused}${end}])*[${end}]`;
 
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|[+~]\d+|/${pattern("/")}[IM]*)`;
 const RANGE = `(?:${ADDRESS}(?: *, *${ADDRESS})? *)?(?:! *)?`;
+/** Some seds look for brackets in a `y` too. */
 const REPLACEMENTS = [..."/|#,@!%"].map(
-  (end) => String.raw`s[${end}]${pattern(end)}${plain(end)}[gpiImM\d]*|y[${end}]${plain(end)}${plain(end)}`,
+  (end) => String.raw`s[${end}]${pattern(end)}${plain(end)}[gpiImM\d]*|y[${end}]${plain(end, "[")}${plain(end, "[")}`,
 );
 /** Not `e`, which runs a program, nor `w`, `W`, `r` and `R`, which open files. */
 const ACTION = String.raw`[pPdDnNgGhHxlz=]|[qQ]\d*|[btT](?: ?\w+)?(?=[;\n]|$)|:\w+(?=[;\n]|$)|${REPLACEMENTS.join("|")}`;

@@ -90,12 +90,10 @@ const SYSTEM = [
   }),
 ];
 
-/** Not cargo, go, pnpm or yarn: a project's own files choose which program answers for those. */
+/** Not cargo, go, pnpm or yarn, where a project's own files choose which program answers, nor java, which writes. */
 const VERSION_QUERIES = [
-  ..."node npm python python3 tsc git rg bun deno ruby java gcc clang make"
-    .split(" ")
-    .map((name) => `${name} --version`),
-  ...["node -v", "npm -v", "python -V", "python3 -V", "tsc -v", "java -version"],
+  ..."node npm python python3 tsc git rg bun deno ruby gcc clang make".split(" ").map((name) => `${name} --version`),
+  ...["node -v", "npm -v", "python -V", "python3 -V", "tsc -v"],
 ];
 
 export const SYSTEM_QUERIES: readonly Profile[] = [

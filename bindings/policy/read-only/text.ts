@@ -92,9 +92,10 @@ const TEXT_TOOLS = [
   profile("text-tools", "sort", "sorts lines", {
     traits: Trait.KeepsLines,
     options: [
-      unsafe("-o --output --compress-program -T --temporary-directory"),
+      // A small buffer or batch spills into temporary files.
+      unsafe("-o --output --compress-program -T --temporary-directory -S --buffer-size --batch-size"),
       FILE_LIST,
-      text("-k -t -S --key --field-separator --buffer-size --parallel --sort --batch-size"),
+      text("-k -t --key --field-separator --parallel --sort"),
       flag("-z --zero-terminated --debug -c", Trait.Cuts),
       attached("--check", Trait.Cuts),
       file("--random-source"),
