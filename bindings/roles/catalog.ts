@@ -2,7 +2,8 @@
 import { suggestion } from "../policy/config/source.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
 import { diagnosticAt, fileNameOf, isError, isUsable, type Resource, type Usable } from "./resource.ts";
-import { formatSelector, parseSelector, type ResourceKey, type Result, SCOPES, type Selector } from "./selector.ts";
+import type { Result } from "./result.ts";
+import { formatSelector, parseSelector, type ResourceKey, SCOPES, type Selector } from "./selector.ts";
 
 export type Kind = "stack" | "profile";
 
@@ -90,10 +91,10 @@ export class Catalog<Definition> {
   /** A resource to use. */
   resolve(text: string): Result<Usable<Definition>> {
     const found = this.find(text);
-    return found.value ? this.#usable(found.value) : found;
+    return found.value ? this.usable(found.value) : found;
   }
 
-  #usable(resource: Resource<Definition>): Result<Usable<Definition>> {
+  usable(resource: Resource<Definition>): Result<Usable<Definition>> {
     const { key, diagnostics } = resource;
     if (isUsable(resource)) return { value: resource };
     const [cause] = diagnostics.filter(isError).map(describeDiagnostic);
@@ -111,8 +112,8 @@ export class Catalog<Definition> {
         return { problem: `More than one ${this.kind} has autoActivate: ${names}.` };
       }
       const shadow = scope === "global" ? this.counterpart(only.key) : undefined;
-      if (!shadow) return this.#usable(only);
-      return isUsable(shadow) ? undefined : this.#usable(shadow);
+      if (!shadow) return this.usable(only);
+      return isUsable(shadow) ? undefined : this.usable(shadow);
     }
     return undefined;
   }

@@ -1,4 +1,5 @@
 // How a stack or a profile is named: `reviewer`, `project:reviewer` or `global:reviewer`.
+import type { Result } from "./result.ts";
 
 /** In order of precedence. */
 export const SCOPES = ["project", "global"] as const;
@@ -12,10 +13,6 @@ export interface Selector {
 export interface ResourceKey extends Selector {
   readonly scope: ResourceScope;
 }
-
-/** What was asked for, or why it cannot be had. */
-export type Result<Value> =
-  { readonly value: Value; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string };
 
 export const ID = /^[A-Za-z0-9][A-Za-z0-9._-]*$/;
 export const ID_RULE = 'must start with a letter or digit, and hold only those, ".", "_" and "-"';
@@ -38,10 +35,4 @@ export function formatSelector({ scope, id }: Selector): string {
 /** These words switch stacks off. A stack of that name is reached with its scope. */
 export function isOptOut(text: string): boolean {
   return text === "none" || text === "off";
-}
-
-/** Gives a value, or throws the problem for the user to read. */
-export function required<Value>(result: Result<Value>): Value {
-  if (result.problem !== undefined) throw new Error(result.problem);
-  return result.value;
 }

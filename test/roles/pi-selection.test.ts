@@ -143,3 +143,18 @@ test("PI_FORGE_GLOBAL_DIR replaces the user's folder", async () => {
   const pi = await createRolesPi({ global: [auto("a")], files, env: { PI_FORGE_GLOBAL_DIR: "../elsewhere" } });
   expect((await pi.once()).system).toBe("b");
 });
+
+test("the selection and session variables outlast a compaction", async () => {
+  const says = "{{setsessionvar::n::{{getvar::n}}x}}{{n}}";
+  const pi = await createRolesPi({
+    global: [stack("a", { says, ...READ_ONLY })],
+    settings: { compaction: { keepRecentTokens: 1 } },
+  });
+  const session = pi.open();
+  await session.command("/preset use a");
+  await session.ask();
+  await session.ask();
+  expect((await session.send({ type: "compact" })).success).toBe(true);
+  await session.close();
+  expect(await pi.once("--continue")).toMatchObject({ system: "xxx", tools: ["read"] });
+});

@@ -1,4 +1,7 @@
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
+import { Registry } from "../../bindings/roles/compile/registry.ts";
+import { loadRoles } from "../../bindings/roles/files/load.ts";
 import { applySetup } from "../../bindings/roles/profile/apply.ts";
 import { captureProfile } from "../../bindings/roles/profile/capture.ts";
 import { preflight } from "../../bindings/roles/profile/preflight.ts";
@@ -166,5 +169,14 @@ describe("capturing", () => {
       model: { id: "b" },
       promptStack: "s",
     });
+  });
+});
+
+test("the example profile finds its stack among the examples", () => {
+  const globalDir = fileURLToPath(new URL("../../schemas/roles", import.meta.url));
+  const { stacks, profiles } = loadRoles({ cwd: globalDir, globalDir, trusted: false }, new Registry().slotNames);
+  expect(preflight(profiles.all[0], stacks)).toMatchObject({
+    diagnostics: [],
+    ready: { stack: { key: { id: "reviewer" } } },
   });
 });

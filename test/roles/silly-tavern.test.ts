@@ -97,7 +97,8 @@ test("a file name with no letter or digit still gives a valid ID", () => {
 
 test.each([
   ["{ nope", /1:3: error: Syntax error/],
+  [{ ...PRESET, extensions: { regex_scripts: [script("s", { minDepth: "2" })] } }, /minDepth must be/],
   [{ name: "a card" }, /prompts is missing/],
-])("%j is refused with its cause", (given, cause) => {
+])("bad input %# is refused with its cause", (given, cause) => {
   expect(() => run(given)).toThrow(cause);
 });

@@ -3,8 +3,8 @@ import type { Diagnostic } from "../../policy/config/source.ts";
 import { brief, counted, describeDiagnostic, visible } from "../../policy/explain.ts";
 import type { Catalog } from "../../roles/catalog.ts";
 import type { Target } from "../../roles/files/save.ts";
-import { isError, type Resource } from "../../roles/resource.ts";
-import { formatSelector } from "../../roles/selector.ts";
+import { isError, isUsable, type Resource } from "../../roles/resource.ts";
+import { formatSelector, parseSelector } from "../../roles/selector.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import type { SubcommandOf } from "../subcommands.ts";
 import type { Roles } from "./roles.ts";
@@ -26,11 +26,18 @@ export function readArguments(line: string, usage: string): { words: string[]; h
   return { words, has: (flag) => all.includes(flag) };
 }
 
+/** Throws unless the selector names something that has been read. */
+export function loaded<Definition>(catalog: Catalog<Definition>, selector: string): Resource<Definition> {
+  const { value, problem } = catalog.find(selector);
+  if (value) return value;
+  throw new Error(parseSelector(selector).problem ?? `${problem} /preset reload reads new files.`);
+}
+
 export function selectorOffers(catalog: Catalog<Labelled>, typed: string) {
-  return catalog.completions(typed).map(({ selector, resource: { key, definition } }) => ({
-    value: selector,
-    description: brief([key.scope, definition?.description ?? definition?.name ?? []].flat().join(": "), 80),
-  }));
+  return catalog.completions(typed).map(({ selector, resource }) => {
+    const about = isUsable(resource) ? (resource.definition.description ?? resource.definition.name) : "broken";
+    return { value: selector, description: resource.key.scope + (about ? `: ${brief(about, 80)}` : "") };
+  });
 }
 
 /** Completes a flag that has been begun. */

@@ -2,12 +2,14 @@
 import { brief, counted, visible } from "../../policy/explain.ts";
 import type { Catalog } from "../../roles/catalog.ts";
 import { type Message, textOf } from "../../roles/compile/messages.ts";
-import { formatSelector, isOptOut, required } from "../../roles/selector.ts";
+import { required } from "../../roles/result.ts";
+import { formatSelector, isOptOut } from "../../roles/selector.ts";
 import { isEnabled, type Stack } from "../../roles/stack/schema.ts";
 import { Subcommands } from "../subcommands.ts";
 import { conversationOf } from "./branch.ts";
 import {
   listing,
+  loaded,
   problemLines,
   readArguments,
   type Subcommand,
@@ -62,7 +64,7 @@ const use: Subcommand = {
     const [selector = ""] = readArguments(line, "/preset use <stack|none>").words;
     const { catalogs, isTrusted } = roles.library;
     if (!isOptOut(selector) && !isTrusted) throw new Error(UNTRUSTED);
-    const stack = isOptOut(selector) ? undefined : required(catalogs.stacks.resolve(selector));
+    const stack = isOptOut(selector) ? undefined : usableStack(catalogs.stacks, selector);
     roles.select(context, stack ? formatSelector(stack.key) : null);
     const problems = tally(stack?.diagnostics ?? []);
     return describeSelection(roles) + (problems && ` It has ${problems}: see /preset validate.`);
@@ -80,9 +82,9 @@ function describeMessages(messages: readonly Message[], isGenerated: (message: M
   });
 }
 
-function selected(stacks: Catalog<Stack>, selector: string | null | undefined) {
+function usableStack(stacks: Catalog<Stack>, selector: string | null | undefined) {
   if (!selector) throw new Error("No stack is active, so name one.");
-  return required(stacks.resolve(selector));
+  return required(stacks.usable(loaded(stacks, selector)));
 }
 
 const preview: Subcommand = {
@@ -91,7 +93,7 @@ const preview: Subcommand = {
   run(roles, context, line) {
     const { library, selection, tools } = roles;
     const [selector = selection.selector] = readArguments(line, "/preset preview [stack]").words;
-    const { key, definition } = selected(library.catalogs.stacks, selector);
+    const { key, definition } = usableStack(library.catalogs.stacks, selector);
     const selectedTools = tools.keptBy(definition.tools);
     const compilation = compilationOf(roles, context, definition, {
       ...context.getSystemPromptOptions(),

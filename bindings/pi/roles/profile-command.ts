@@ -8,7 +8,8 @@ import { preflight } from "../../roles/profile/preflight.ts";
 import { readProvenance, sourceState } from "../../roles/profile/provenance.ts";
 import { formatModel, type Profile } from "../../roles/profile/schema.ts";
 import type { Resource } from "../../roles/resource.ts";
-import { formatSelector, required } from "../../roles/selector.ts";
+import { required } from "../../roles/result.ts";
+import { formatSelector } from "../../roles/selector.ts";
 import { readText } from "../../scope/files.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import { Subcommands } from "../subcommands.ts";
@@ -18,6 +19,7 @@ import {
   confirmOverwrite,
   flagOffers,
   listing,
+  loaded,
   problemLines,
   readArguments,
   type Subcommand,
@@ -86,7 +88,7 @@ const use: Subcommand = {
     const { catalogs, isTrusted } = roles.library;
     if (!isTrusted) throw new Error(UNTRUSTED);
     if (!context.isIdle()) throw new Error("The agent is working. Apply a profile when it has finished.");
-    const profile = required(catalogs.profiles.find(selector));
+    const profile = loaded(catalogs.profiles, selector);
     const warnings = await roles.applyProfile(context, profile);
     return [`Applied ${formatSelector(profile.key)}: ${describeSetup(current(roles, context))}.`, ...warnings].join(
       "\n",
@@ -100,7 +102,7 @@ const preview: Subcommand = {
   run(roles, context, line) {
     const { library, runtime, tools } = roles;
     const [selector = ""] = readArguments(line, "/profile preview <profile>").words;
-    const profile = required(library.catalogs.profiles.find(selector));
+    const profile = loaded(library.catalogs.profiles, selector);
     const { ready, diagnostics } = checker(roles, context)(profile);
     const name = formatSelector(profile.key);
     if (!ready) return [`${name} cannot be applied:`, ...problemLines(context, diagnostics)].join("\n");

@@ -7,7 +7,8 @@ import { preflight } from "../../roles/profile/preflight.ts";
 import { provenanceOf } from "../../roles/profile/provenance.ts";
 import type { Profile } from "../../roles/profile/schema.ts";
 import { isError, type Resource } from "../../roles/resource.ts";
-import { formatSelector, required } from "../../roles/selector.ts";
+import { required } from "../../roles/result.ts";
+import { formatSelector } from "../../roles/selector.ts";
 import { UNDECIDED_DEFAULT } from "../../roles/stack/read.ts";
 import { type Context, type Runtime, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
@@ -99,7 +100,8 @@ export class Roles {
     const candidate = this.library.catalogs.profiles.autoActivation();
     if (!candidate) return;
     try {
-      for (const warning of await this.applyProfile(context, required(candidate))) this.warn(context, warning);
+      // Its warnings would be about MCP tools that have yet to connect.
+      await this.applyProfile(context, required(candidate));
     } catch (error) {
       this.selection.set(null);
       this.warn(context, `No profile or stack was activated. ${(error as Error).message}`);

@@ -1,9 +1,10 @@
 // A stack's tool policy in Pi: it narrows the active tools, and the gate denies the rest.
 import { messageFor, type Request } from "../../gate/outcome.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
+import { explain } from "../../policy/explain.ts";
 import { namesKept, toolDenial } from "../../roles/stack/name-filter.ts";
 import type { NamePolicy } from "../../roles/stack/schema.ts";
-import type { Context, Runtime } from "../runtime.ts";
+import { type Context, type Runtime, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import { WITHHELD_TOOLS } from "./branch.ts";
 import type { Selection } from "./selection.ts";
@@ -72,7 +73,10 @@ function explainInactiveCalls(session: Session, tools: ActiveTools): void {
     unjudged.delete(id);
     if (!input || !isError || session.recent.some(({ request }) => request.id === id)) return;
     const outcome = session.judgeByStack(id, toolName, input, context);
-    if (outcome) reasons.set(id, messageFor(outcome));
+    if (!outcome) return;
+    reasons.set(id, messageFor(outcome));
+    // Pi has shown its own error by now.
+    if (context.hasUI) tell(context, `Wicket denied ${explain(outcome.decision)}.`, "warning");
   });
   pi.on("message_end", ({ message }) => {
     const text = message.role === "toolResult" && reasons.get(message.toolCallId);

@@ -1,5 +1,6 @@
 // Renders one block or slot as text.
 import { brief } from "../../policy/explain.ts";
+import { messageOf } from "../result.ts";
 import type { Item, SlotItem } from "../stack/schema.ts";
 import type { Finding, RenderContext } from "./context.ts";
 import type { Registry } from "./registry.ts";
@@ -15,10 +16,6 @@ function asText(result: unknown): string | undefined {
     throw new Error("render must not be async");
   }
   return result === undefined || result === null ? undefined : String(result);
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 export class ItemRenderer {

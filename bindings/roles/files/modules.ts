@@ -7,8 +7,8 @@ import { FORGE_FOLDERS, type ForgeScope, namesIn, projectForgeDir } from "../../
 import type { Toolkit } from "../compile/compiler.ts";
 import type { MacroContext, SlotContext } from "../compile/context.ts";
 import { createHelpers } from "../compile/helpers.ts";
-import { messageOf } from "../compile/items.ts";
 import type { Renderer } from "../compile/registry.ts";
+import { messageOf } from "../result.ts";
 
 /** The host's loader, which must understand TypeScript and keep no cache. */
 export type EvalModule = (source: string, file: string) => Promise<unknown>;

@@ -5,7 +5,8 @@ import { readText } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, projectForgeDir, saveForgeFile } from "../../scope/forge.ts";
 import type { Catalog } from "../catalog.ts";
 import { isError, type Resource } from "../resource.ts";
-import { formatSelector, parseSelector, type ResourceKey, type ResourceScope, required } from "../selector.ts";
+import { required } from "../result.ts";
+import { formatSelector, parseSelector, type ResourceKey, type ResourceScope } from "../selector.ts";
 
 export interface Target<Definition> {
   readonly key: ResourceKey;

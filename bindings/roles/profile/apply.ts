@@ -1,5 +1,5 @@
 // Applies a profile once: all of it, or none.
-import { messageOf } from "../compile/items.ts";
+import { messageOf } from "../result.ts";
 import { formatSelector } from "../selector.ts";
 import type { Ready } from "./preflight.ts";
 import { formatModel, type ModelName, type ThinkingLevel } from "./schema.ts";

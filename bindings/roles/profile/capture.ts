@@ -1,6 +1,7 @@
 // The live model, thinking level and stack as the text of a profile.
 import { setValue } from "../../scope/jsonc-edit.ts";
-import { type ResourceKey, required } from "../selector.ts";
+import { required } from "../result.ts";
+import type { ResourceKey } from "../selector.ts";
 import type { Setup } from "./apply.ts";
 import { PROFILE_TYPE, type Profile, stackKeyFor } from "./schema.ts";
 

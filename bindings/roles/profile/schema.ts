@@ -3,7 +3,8 @@ import * as z from "zod/mini";
 import type { ConfigFile } from "../../policy/config/layer.ts";
 import { described } from "../../policy/config/schema.ts";
 import { idSchema, nonBlank, optional, type Resource, readResource } from "../resource.ts";
-import { formatSelector, parseSelector, type ResourceKey, type ResourceScope, type Result } from "../selector.ts";
+import type { Result } from "../result.ts";
+import { formatSelector, parseSelector, type ResourceKey, type ResourceScope } from "../selector.ts";
 
 export const PROFILE_TYPE = "pi-forge.agent-profile";
 export const thinkingLevelSchema = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);

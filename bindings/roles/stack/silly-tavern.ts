@@ -10,7 +10,11 @@ import { HISTORY_SLOT, ITEM_ROLES, type Item, type RegexRule, STACK_TYPE, type S
 
 const text = z.nullish(z.string());
 const flag = z.nullish(z.boolean());
-const depth = z.catch(z.optional(z.int().check(z.gte(0))), undefined);
+/** SillyTavern writes "no limit" as null or -1. */
+const depth = z.pipe(
+  z.nullish(z.int()),
+  z.transform((value) => (value === null || Number(value) < 0 ? undefined : value)),
+);
 
 const scriptSchema = z.object({
   scriptName: text,
