@@ -1,9 +1,10 @@
 // Builds `dist/`: the kernel, the bundles, the files they load at run time, and the library's types.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildEditor } from "./editor.mjs";
 import { BUNDLED } from "./inputs.mjs";
 
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-bash/tree-sitter-bash.wasm"];
@@ -15,7 +16,7 @@ function run(tool, ...args) {
 
 /** @param {string} name */
 function licenceOf(name) {
-  const file = name === "jsonc-parser" || name === "fastest-levenshtein" ? "LICENSE.md" : "LICENSE";
+  const file = readdirSync(`node_modules/${name}`).find((each) => each.startsWith("LICENSE"));
   return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
 }
 
@@ -42,8 +43,15 @@ await build({
   entryPoints: { cli: "bindings/cli/main.ts", node: "bindings/node.ts", pi: "bindings/pi/extension.ts" },
 });
 // web-tree-sitter imports these only when it finds itself in Node.
-await build({ ...shared, entryPoints: ["bindings/browser.ts"], external: ["fs/promises", "module"] });
+const forBrowsers = { ...shared, external: ["fs/promises", "module"] };
+await build({ ...forBrowsers, entryPoints: ["bindings/browser.ts"] });
 
 for (const file of WASM) copyFileSync(`node_modules/${file}`, `dist/${basename(file)}`);
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", BUNDLED.map(licenceOf).join("\n\n"));
+const editorInputs = await buildEditor(
+  forBrowsers,
+  ["kernel.wasm", ...WASM].map((file) => `dist/${basename(file)}`),
+);
+// CodeMirror brings packages of its own.
+const brought = editorInputs.flatMap((file) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? []);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...new Set([...BUNDLED, ...brought])].map(licenceOf).join("\n\n"));
 run("typescript/bin/tsc", "--project", "bindings/build/tsconfig.types.json");

@@ -1,8 +1,7 @@
 // What `wicket replay` and `wicket suggest` share: their input, their policies and their progress.
-import { isAbsolute } from "node:path";
 import { describeBadLines } from "../history/describe.ts";
 import type { Entry } from "../history/entries.ts";
-import { byWorkspace, type Entries, History, type Policies } from "../history/history.ts";
+import { byWorkspace, type Entries, History, type Policies, seenFrom } from "../history/history.ts";
 import { rememberedDisk } from "../history/remembered-disk.ts";
 import { disk } from "../host/disk.ts";
 import { auditLogs, historyFilesAt } from "../host/history-files.ts";
@@ -35,12 +34,9 @@ export function openHistory(scope: Scope, paths: readonly string[], keeps?: (ent
   );
 }
 
-/** Another workspace's calls are judged from there, and without this project's config. */
-export function policyIn({ configs, environment }: Workspace, cwd = environment.cwd): Promise<Policy> {
-  // A path from another kind of system says nothing here.
-  const isHere = cwd === environment.cwd || !isAbsolute(cwd);
-  const surroundings = { ...environment, cwd: isHere ? environment.cwd : cwd, disk: rememberedDisk(disk) };
-  return loadPolicy(isHere ? configs : { global: configs.global }, surroundings);
+export function policyIn(workspace: Workspace, cwd?: string): Promise<Policy> {
+  const { configs, environment } = seenFrom(workspace, cwd, process.platform);
+  return loadPolicy(configs, { ...environment, disk: rememberedDisk(disk) });
 }
 
 export function policiesOf(workspace: Workspace): Policies {

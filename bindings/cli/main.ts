@@ -18,6 +18,7 @@ Usage:
   wicket init                     Write the reference policy as your global config, if you have none.
   wicket replay [FILE…]           Decide past calls again, and show what interrupts most.
   wicket suggest [FILE…]          Propose the allow rules that would have saved the most interruptions.
+  wicket editor                   Serve the browser editor, print its address and open it.
 
 FILE is a Pi session, an audit log, JSON Lines of {"command"}, a folder of those, or - for standard input.
 With no FILE, your audit logs are read.
@@ -31,6 +32,7 @@ Options:
   --top N                replay, suggest: list N items, in place of 10.
   --project              suggest: rules for this project's config, from this project's calls.
   --apply                suggest: ask about each rule, and save those that get a yes.
+  --no-open              editor: only print the address.
   -h, --help             Show this text.
   -v, --version          Show the version.
 
@@ -50,6 +52,7 @@ const OPTIONS = {
   top: { type: "string" },
   project: { type: "boolean" },
   apply: { type: "boolean" },
+  "no-open": { type: "boolean" },
   "trust-project": { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
@@ -90,6 +93,11 @@ const COMMANDS: Readonly<Record<string, Command>> = {
     options: ["json", "top", "project", "apply"],
     takesOperands: true,
     run: async (...given) => (await import("./suggest.ts")).runSuggest(...given),
+  },
+  editor: {
+    options: ["no-open"],
+    takesOperands: false,
+    run: async (scope, _, values) => (await import("./editor.ts")).runEditor(scope, values),
   },
 };
 

@@ -11,6 +11,9 @@ export interface Entry {
   readonly cwd: string | undefined;
   /** The policy's action at the time, if the file says and holds the whole call. */
   readonly logged?: Action | undefined;
+  /** When it was settled and by whom, if the file says. */
+  readonly time?: string | undefined;
+  readonly source?: string | undefined;
 }
 
 /** The line is none of those that history is made of. */
@@ -69,12 +72,12 @@ export class EntryReader {
     throw new BadLine('The line is not from a Pi session or an audit log, and has no string "command".');
   }
 
-  #fromLog(call: Call, cwd: string | undefined, { action, source, policyAction, circumstance }: Fields): Entry[] {
+  #fromLog(call: Call, cwd: string | undefined, { time, action, source, policyAction, circumstance }: Fields): Entry[] {
     // The call has a line of its own before this one.
     if (circumstance === "withheld") return [];
     const isWhole = !HIDDEN_HEREDOC.test(textOf(call.input.command) ?? "");
     const logged = isWhole ? ACTIONS.find((known) => known === policyAction) : undefined;
-    const entries: Entry[] = [{ kind: "call", call, cwd, logged }];
+    const entries: Entry[] = [{ kind: "call", call, cwd, logged, time: textOf(time), source: textOf(source) }];
     if (action === "deny" && REFUSERS.includes(source) && circumstance !== "aborted")
       entries.push({ kind: "refusal", call, cwd });
     return entries;

@@ -1,5 +1,6 @@
 // Past calls from any number of files, read once and never held whole.
-import type { Policy } from "../policy/policy.ts";
+import type { Configs, Policy } from "../policy/policy.ts";
+import { Paths } from "../shell/paths.ts";
 import { BadLine, type Entry, EntryReader } from "./entries.ts";
 import { lineBatches } from "./lines.ts";
 
@@ -68,6 +69,19 @@ export function byWorkspace(load: (cwd: string | undefined) => Promise<Policy>):
     if (loaded.size > MOST_WORKSPACES) loaded.delete(loaded.keys().next().value);
     return policy;
   };
+}
+
+/** Another workspace's calls are judged from there, and without this project's config. */
+export function seenFrom<Environment extends { readonly cwd: string }>(
+  here: { readonly configs: Configs; readonly environment: Environment },
+  cwd: string | undefined,
+  platform: string,
+): typeof here {
+  const { configs, environment } = here;
+  const paths = new Paths(platform === "win32");
+  // A path from another kind of system says nothing here.
+  if (cwd === undefined || cwd === environment.cwd || paths.root(paths.native(cwd)) === "") return here;
+  return { configs: { global: configs.global }, environment: { ...environment, cwd } };
 }
 
 /** Keeps the calls of one workspace, and those that name none. A refusal counts wherever it was given. */

@@ -1,6 +1,7 @@
 // The policy of a workspace, from the files that Pi and the command line both read.
+import type { LayerName } from "../policy/config/layer.ts";
 import type { Environment, Policy } from "../policy/policy.ts";
-import { type FileText, readText } from "../scope/files.ts";
+import { type FileText, readText, requireInside, saveFile } from "../scope/files.ts";
 import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
 import { readPiFacts, shellAlteration } from "../scope/pi-settings.ts";
 import { loadPolicy } from "./load-policy.ts";
@@ -23,6 +24,18 @@ export function readWorkspace(scope: Scope): Workspace {
     },
     environment: { cwd, agentDir, loadedCode, shellAltered: shellAlteration(shell) },
   };
+}
+
+/** Throws if the file no longer holds `before`, or if the project's leads out of the project. */
+export function saveConfig(
+  { cwd, agentDir }: Omit<Scope, "trusted">,
+  layer: LayerName,
+  before: string | undefined,
+  text: string,
+): void {
+  const file = layer === "project" ? projectConfigPath(cwd) : globalConfigPath(agentDir);
+  if (layer === "project") requireInside(cwd, file);
+  saveFile(file, before, text);
 }
 
 export function loadWorkspace({ configs, environment }: Workspace): Promise<Policy> {

@@ -16,6 +16,13 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 /** A file's text, or why it could not be read. */
 export type FileText = { readonly file: string } & ({ readonly text: string } | { readonly error: string });
 
+/** Someone else has written or removed the file since it was read. */
+export class ChangedFile extends Error {
+  constructor(file: string) {
+    super(`${file} has changed since it was read, and was left as it is.`);
+  }
+}
+
 const LARGEST_FILE = 16 * 2 ** 20;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -82,10 +89,13 @@ export function requireInside(root: string, path: string): void {
  * A link is followed, so that a file kept among dotfiles stays there.
  */
 export function saveFile(file: string, before: string | undefined, text: string): void {
+  requireUnchanged(file, before);
+  if (before !== undefined) writeWhole(realpathSync(file), text, renameSync);
+  else if (!createFile(file, text)) throw new ChangedFile(file);
+}
+
+export function requireUnchanged(file: string, before: string | undefined): void {
   const now = readText(file);
   if (now && "error" in now) throw new Error(`${file}: ${now.error}`);
-  const changed = new Error(`${file} has changed since it was read, and was left as it is.`);
-  if (now?.text !== before) throw changed;
-  if (now) writeWhole(realpathSync(file), text, renameSync);
-  else if (!createFile(file, text)) throw changed;
+  if (now?.text !== before) throw new ChangedFile(file);
 }

@@ -37,6 +37,11 @@ export function logFolder(agentDir: string): string {
   return join(agentDir, GATE_FOLDER, "logs");
 }
 
+/** What gets a browser into the editor. The gate guards it as a secret. */
+export function ticketFolder(agentDir: string): string {
+  return join(agentDir, GATE_FOLDER, "tickets");
+}
+
 export function projectConfigPath(cwd: string): string {
   return join(projectDir(cwd), GATE_FOLDER, "config.json");
 }

@@ -56,7 +56,7 @@ export function secretGuards(agentDir: string): Guard[] {
       `${agentDir}/${name}`,
       `*/.pi/agent/${name}`,
     ]),
-    ...folders(CREDENTIALS, ".ssh .gnupg .aws .azure .config/gcloud"),
+    ...folders(CREDENTIALS, ".ssh .gnupg .aws .azure .config/gcloud pi-permission-guardian/tickets"),
   ];
 }
 
