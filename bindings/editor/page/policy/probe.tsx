@@ -37,6 +37,12 @@ interface VotesProps {
   onReveal(origin: Origin): void;
 }
 
+function withShortPaths(vote: Vote, folders: Folders): Vote {
+  const { subject, basis } = vote;
+  const spelled = basis.kind === "rule" && basis.spelling && { ...basis, spelling: shortPath(basis.spelling, folders) };
+  return { ...vote, subject: shortPath(subject, folders), basis: spelled || basis };
+}
+
 function VoteRow({ vote, isDeciding, folders, texts, onReveal }: VotesProps & { vote: Vote; isDeciding: boolean }) {
   const [advised, setAdvised] = useState<Vote>();
   const follow = () => {
@@ -44,14 +50,14 @@ function VoteRow({ vote, isDeciding, folders, texts, onReveal }: VotesProps & { 
     if (origin) onReveal(origin);
     else setAdvised(advised === vote ? undefined : vote);
   };
-  const subject = vote.direction ? shortPath(vote.subject, folders) : vote.subject;
+  const shown = vote.direction ? withShortPaths(vote, folders) : vote;
   return (
     <li class={vote.direction && "inner"}>
       <button type="button" class={isDeciding ? "row deciding" : "row"} onClick={follow}>
         <ActionBadge action={vote.action} />
         <span>
-          <code>{describeSubject({ ...vote, subject })}</code>
-          <small>{describeCause(vote)}</small>
+          <code>{describeSubject(shown)}</code>
+          <small>{describeCause(shown)}</small>
         </span>
       </button>
       {advised === vote && <Note>{visible(adviceOn(vote.basis))}</Note>}
