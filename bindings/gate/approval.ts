@@ -79,7 +79,8 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
     const saves = isUsable ? await savesFor(approval, patterns, targets) : new Map<Choice, never>();
     const keeping: Choice[] = [...(isUsable && grants ? (["session"] as const) : []), ...saves.keys()];
     const shown = keeping.length > 0 || patterns !== proposed ? patterns : [];
-    const choices: Choice[] = ["once", ...keeping, ...(shown.length > 0 ? (["edit"] as const) : []), "deny", "note"];
+    const choices: Choice[] = ["once", ...keeping, ...(shown.length > 0 ? (["edit"] as const) : []), "deny"];
+    if (request.origin === "agent") choices.push("note");
     const choice = await person.choose({
       request,
       decision,

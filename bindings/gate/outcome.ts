@@ -1,6 +1,6 @@
 // What became of a call, and what the agent is told when it does not run.
 import type { Call, Decision, Vote } from "../policy/decision.ts";
-import { decidingVote, describeCause, describeSubject, visible } from "../policy/explain.ts";
+import { decidingVote, describeCause, describeSubject, explain, visible } from "../policy/explain.ts";
 import type { Review } from "./review/verdict.ts";
 
 export type Source = "policy" | "reviewer" | "cache" | "session-grant" | "classifier" | "human" | "circuit-breaker";
@@ -73,9 +73,12 @@ function refusal({ decision, ruling }: Outcome): string {
   return `Denied: ${subject}\n  ${cause}${cause.endsWith(".") ? "" : "."} ${NO_WORKAROUND}`;
 }
 
-/** For a call that does not run. */
+/** For whoever made a call that does not run. */
 export function messageFor(outcome: Outcome): string {
-  if (outcome.ruling.source === "circuit-breaker") return `Not run. ${RUN_ENDED}`;
+  const { request, decision, ruling } = outcome;
+  if (request.origin === "user")
+    return `Not run: it was ${describeRuling(ruling)}.${decision.votes.length > 0 ? `\n  ${explain(decision)}` : ""}`;
+  if (ruling.source === "circuit-breaker") return `Not run. ${RUN_ENDED}`;
   return outcome.endsRun ? `${refusal(outcome)}\n${RUN_ENDED}` : refusal(outcome);
 }
 

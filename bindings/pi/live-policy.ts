@@ -38,7 +38,7 @@ export class LivePolicy {
   workspace: Workspace | undefined;
   /** Why there is no policy. */
   failure: string | undefined;
-  /** False while the config files could not even be looked for. */
+  /** False while it cannot even be told which config files apply. */
   isFromFiles = true;
   isSubagent = false;
   readonly #runtime: Runtime;
@@ -103,14 +103,14 @@ export class LivePolicy {
       this.isFromFiles = true;
       return { configs, environment: { ...environment, loadedCode, shellAltered, isSubagent } };
     } catch (error) {
-      // As with any broken config, a person then decides.
+      // As with any broken config, a person then decides. The user's own denials need nothing but their file.
       this.isFromFiles = false;
-      const global = {
-        file: globalConfigPath(agentDir),
+      const project = {
+        file: projectConfigPath(cwd),
         error: `The config is not loaded (${(error as Error).message}).`,
       };
       const environment = { cwd, agentDir, loadedCode: OWN_CODE, shellAltered: "the config is not loaded", isSubagent };
-      return { configs: { global, project: undefined }, environment };
+      return { configs: { global: readText(globalConfigPath(agentDir)), project }, environment };
     }
   }
 

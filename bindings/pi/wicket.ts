@@ -32,6 +32,7 @@ export default async function wicket(pi: agent.ExtensionAPI): Promise<void> {
   } catch (error) {
     const cause = String((error as Error).message).split("\n")[0];
     hooks = refusing(`it failed to load: ${cause}`);
-    pi.on("session_start", (_, { ui }) => ui.notify(`Wicket failed to load, and blocks every call: ${cause}`, "error"));
+    const notice = `Wicket failed to load, and blocks every call: ${cause}\nInstall it again, or switch it off in pi config.`;
+    pi.on("session_start", (_, { ui }) => ui.notify(notice, "error"));
   }
 }

@@ -48,7 +48,7 @@ export function describeBasis(basis: Basis): string {
     case "guard":
       return `guarded: ${basis.cause}`;
     case "default":
-      if (basis.raisedBy === "broken-config") return "no rule, and a config file is broken";
+      if (basis.raisedBy === "broken-config") return "no rule, and a config file is broken or not loaded";
       return `no rule; the default for ${basis.raisedBy ? "a child agent" : visible(basis.surface)}`;
     case "ungated":
       return basis.cause;

@@ -1,5 +1,6 @@
 // Reading and writing the user's files.
 import {
+  chmodSync,
   existsSync,
   linkSync,
   lstatSync,
@@ -50,9 +51,11 @@ function writeWhole(file: string, text: string, publish: (draft: string, file: s
   const draft = `${file}.${process.pid}.tmp`;
   mkdirSync(dirname(file), { recursive: true });
   try {
-    const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0o666;
+    const mode = statSync(file, { throwIfNoEntry: false })?.mode;
     rmSync(draft, { force: true });
     writeFileSync(draft, text, { flush: true, flag: "wx", mode });
+    // The umask is for new files.
+    if (mode !== undefined) chmodSync(draft, mode);
     publish(draft, file);
   } finally {
     rmSync(draft, { force: true });

@@ -190,6 +190,41 @@ test("edit and write show a diff", async () => {
   ]);
 });
 
+test("a diff shows a change in nothing but line ends", async () => {
+  const pi = await createPi({ files: { "a.txt": "// note\ncheck();\n", "b.txt": "one\r\n" } });
+  pi.main.script([
+    call("edit", { path: "a.txt", edits: [{ oldText: "// note\n", newText: "// note" }] }),
+    call("write", { path: "b.txt", content: "one\n" }),
+    call("write", { path: "b.txt", content: "one\r\ntwo\r\n" }),
+    call("write", { path: "b.txt", content: "one\r\n" }),
+  ]);
+  const dialogs = await answering(pi.rpc(), ...Array(4).fill("Allow once"));
+  expect(dialogs.map(({ title }) => title.split("\n\n")[0].split("\n").slice(2))).toEqual([
+    [" // note", "-"],
+    ["-one\\r", "+one"],
+    [" one", "+two"],
+    ["(no change)"],
+  ]);
+});
+
+test("a path outside the workspace is among the few reasons that are shown", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a; touch b; touch c; touch ~/d"));
+  const [{ title }] = await answering(pi.rpc(), "Deny");
+  expect(title).toMatch(/\n\nWhy: .*outside the workspace: ~\/d/);
+});
+
+test("a !command that does not run is explained to the user, not to an agent", async () => {
+  const pi = await createPi();
+  const session = pi.rpc();
+  const [{ data }, { options }] = await Promise.all([
+    session.send({ type: "bash", command: "touch a" }),
+    session.answer("Deny"),
+  ]);
+  expect(data.output).toBe("Not run: it was blocked by you.\n  touch a: no rule; the default for bash\n");
+  expect(options.at(-1)).toBe("Deny");
+});
+
 test("control and invisible characters are shown escaped, and a long input is bounded", async () => {
   const pi = await createPi();
   pi.main.script(bash("touch 'a\u001b[2K\r\u202eb\u200b'"), bash(`touch ${"x ".repeat(50_000)}end`));

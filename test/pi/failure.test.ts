@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, createPi, temporaryFolder } from "../support/pi.ts";
+import { bash, CONFIG, call, createPi, temporaryFolder } from "../support/pi.ts";
 import { ROOT } from "../support/setup.mjs";
 
 const RELOADER = `export default (pi) => pi.registerCommand("again", { handler: (_, context) => context.reload() });`;
@@ -71,4 +71,18 @@ test("after a trap the call is blocked, and the gate recovers by itself", async 
     { isError: true, text: expect.stringContaining("cannot judge calls (unreachable)") },
     { isError: false },
   ]);
+});
+
+test("while the config cannot be loaded a person decides each time, and the user's denials hold", async () => {
+  const pi = await createPi({ config: { permission: { bash: { "mkdir *": "deny" } } }, files: { a: "x" } });
+  const session = pi.rpc();
+  await session.prompt("Hello.");
+  pi.write(join(".pi", CONFIG), {});
+  pi.write(join(pi.agentDir, "trust.json"), "{ broken");
+  pi.main.script([bash("mkdir b"), call("read", { path: "a" })]);
+  const [, { title, options }] = await Promise.all([session.prompt("Go."), session.answer("Allow once")]);
+  expect(title).toContain("not loaded");
+  expect(options).toEqual(["Allow once", "Deny", "Deny with a note"]);
+  expect(session.toolResults).toMatchObject([{ text: expect.stringContaining('"mkdir *"') }, { text: "x" }]);
+  expect(session.notifications[0]).toMatch(/The config is not loaded \(.*trust\.json/);
 });

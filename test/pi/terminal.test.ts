@@ -64,3 +64,20 @@ test("keys typed while the dialog opens do not answer it", async () => {
   await terminal.shows("Done.");
   expect(pi.exists("a")).toBe(false);
 });
+
+test("/perm completes the grants to revoke and the models to set up", async () => {
+  const pi = await createPi();
+  pi.main.script(bash("touch a"));
+  const terminal = await openTerminal(pi);
+  await terminal.submit("Go.");
+  await terminal.shows("Pattern: touch *");
+  await terminal.press("s");
+  await terminal.shows(/Done\..*1 grant/s);
+  terminal.type("/perm revoke ");
+  await terminal.shows(/→ 1 +bash: touch \*/);
+  await terminal.press("Tab");
+  await terminal.press("Enter");
+  await terminal.shows("Revoked bash: touch *");
+  terminal.type("/perm setup rev");
+  await terminal.shows("→ scripted/reviewer");
+});

@@ -17,12 +17,12 @@ test.each(["{}", undefined])("a file that has changed since it held %j is left a
   expect(readFileSync(file, "utf8")).toBe("theirs");
 });
 
-test("a linked file stays a link, and a private one stays private", () => {
+test.each([0o600, 0o666])("a linked file stays a link, and keeps its mode: %d", (mode) => {
   const [real, link] = ["real.json", "config.json"].map((name) => join(temporaryFolder(), name));
   writeFileSync(real, "old");
-  chmodSync(real, 0o600);
+  chmodSync(real, mode);
   symlinkSync(real, link);
   saveFile(link, "old", "new");
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
-  expect([readFileSync(real, "utf8"), statSync(real).mode & 0o777]).toEqual(["new", 0o600]);
+  expect([readFileSync(real, "utf8"), statSync(real).mode & 0o777]).toEqual(["new", mode]);
 });

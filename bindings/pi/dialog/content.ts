@@ -35,7 +35,7 @@ const MOST_MARKS = 50;
 const MOST_REASONS = 3;
 /** Comparing two unrelated texts takes quadratic time. */
 const MOST_COMPARED_LINES = 4000;
-const TONES: Readonly<Record<string, Tone>> = { "+": "added", "-": "removed", "@": "faint", "\\": "faint" };
+const TONES: Readonly<Record<string, Tone>> = { "+": "added", "-": "removed", "@": "faint" };
 
 function markedCommand(command: string, asking: readonly Vote[]): Line[] {
   const marks = new Uint8Array(command.length);
@@ -58,19 +58,23 @@ function markedCommand(command: string, asking: readonly Vote[]): Line[] {
   });
 }
 
-function diff({ agent }: Runtime, before: string, after: string): Line[] {
-  const linesOf = (text: string) => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
-  const [old, fresh] = [linesOf(before), linesOf(after)];
-  const lines =
-    old.length === 0 || old.length + fresh.length > MOST_COMPARED_LINES
-      ? [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)]
-      : linesOf(
-          agent
-            .generateUnifiedPatch("file", `${old.join("\n")}\n`, `${fresh.join("\n")}\n`, 2)
-            .replace(/^.*?^@@.*?\n/ms, ""),
-        );
-  return lines.map((line) => {
-    const text = line.startsWith("@@") ? "⋯" : visible(line.replace(/\r$/, "").replaceAll("\t", "  "));
+function changedLines({ agent }: Runtime, old: readonly string[], fresh: readonly string[]): string[] {
+  if (old.length === 0 || old.length + fresh.length > MOST_COMPARED_LINES)
+    return [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
+  const patch = agent.generateUnifiedPatch("file", `${old.join("\n")}\n`, `${fresh.join("\n")}\n`, 2).split("\n");
+  const start = patch.findIndex((line) => line.startsWith("@@"));
+  return start < 0 ? [] : patch.slice(start + 1, -1);
+}
+
+/** Line ends show only where the two texts differ in them: an edit that drops one joins two lines. */
+function diff(runtime: Runtime, before: string, after: string): Line[] {
+  if (before === after) return [[{ text: before === "" ? "(empty)" : "(no change)", tone: "faint" }]];
+  const texts = [before, after].filter((text) => text !== "");
+  const lineEnd = texts.every((text) => text.includes("\r\n")) ? /\r?\n/ : "\n";
+  const end = texts.every((text) => text.endsWith("\n")) ? -1 : undefined;
+  const linesOf = (text: string) => (text === "" ? [] : text.split(lineEnd).slice(0, end));
+  return changedLines(runtime, linesOf(before), linesOf(after)).map((line) => {
+    const text = line.startsWith("@@") ? "⋯" : visible(line.replaceAll("\t", "  "));
     return [{ text, tone: TONES[line[0] ?? ""] ?? "plain" }];
   });
 }
@@ -115,9 +119,12 @@ function plainCause(vote: Vote): string {
   return object === "command" ? "not known to only read, and no rule allows it" : "no rule allows it";
 }
 
+/** Only a few reasons fit, and the least telling is that no rule speaks of a command. */
+function weight({ action, basis, object }: Vote): number {
+  return [object === "external", basis.kind === "rule", basis.kind === "guard", action === "deny"].lastIndexOf(true);
+}
+
 function reasonsFor({ decision, background: { review, problem } }: Question, context: Context): string[] {
-  const weight = ({ action, basis }: Vote) =>
-    action === "deny" ? 3 : basis.kind === "guard" ? 2 : Number(basis.kind === "rule");
   const asking = decision.votes.filter(objects).toSorted((a, b) => weight(b) - weight(a));
   const described = asking.slice(0, MOST_MARKS).map((vote) => {
     const path = vote.direction && shortPath(context, vote.subject);
