@@ -12,10 +12,10 @@ import type { Defaults, Matches } from "./defaults.ts";
 import type { PathJudge } from "./path-judge.ts";
 import { isPipe, type PathUse, reading } from "./path-uses.ts";
 import type { Exemption, Exemptions } from "./read-only/exemption.ts";
-import type { ChainRules, Link } from "./rules/chain-rules.ts";
-import { commandGuard } from "./rules/command-guards.ts";
+import { type ChainRules, chainVote, type Link } from "./rules/chain-rules.ts";
+import { commandGuard, guarded } from "./rules/command-guards.ts";
 import type { CommandRules } from "./rules/command-rules.ts";
-import { openWords, plainSpelling, textOf, undisguised } from "./spellings.ts";
+import { openWords, plainSpelling, textOf, undisguised, withOwnCase } from "./spellings.ts";
 
 export interface CommandParts {
   readonly lattice: Lattice;
@@ -47,6 +47,14 @@ function linksOf(unit: Unit, wrappers: Wrappers): Link[] {
   return [{ joinedBy: unit.joinedBy, text: first?.text ?? textOf(undisguised(unit.args, wrappers)) }, ...rest];
 }
 
+/** Why the command, or one inside it, is guarded. */
+function unitGuard({ args, steering, inner }: Unit, wrappers: Wrappers): string | undefined {
+  const bare = undisguised(args, wrappers);
+  let cause = commandGuard(bare[0]?.text ?? "", bare.slice(1), steering);
+  for (const unit of inner) cause ??= unitGuard(unit, wrappers);
+  return cause;
+}
+
 export class CommandJudge {
   readonly #parts: CommandParts;
 
@@ -64,8 +72,11 @@ export class CommandJudge {
     const outer = units.map((unit) => ({ joinedBy: unit.joinedBy, text: plainSpelling(unit) }));
     const inner = units.flatMap((unit) => linksOf(unit, wrappers));
     const isSame = outer.length === inner.length && outer.every((link, index) => link.text === inner[index]?.text);
-    const verdict = chains.match(text, isSame ? [outer] : [outer, inner]);
-    if (verdict) votes.push(vote("pipeline", text, verdict));
+    const readings = isSame ? [outer] : [outer, inner];
+    if (units.some(({ prefixed }) => prefixed.length > 0))
+      readings.push(units.map(({ joinedBy, prefixed, args }) => ({ joinedBy, text: textOf(prefixed[0] ?? args) })));
+    const verdict = chains.match(text, readings);
+    if (verdict) votes.push(chainVote(text, verdict, votes));
     return votes;
   }
 
@@ -90,7 +101,10 @@ export class CommandJudge {
       unresolved = true;
     }
     if (verdict.action === "deny" && verdict.basis.kind !== "unresolved") unresolved = false;
-    votes.splice(position, 0, vote("command", unit.text, verdict, undefined, unresolved, exemption.cancel));
+    const cast = (one: Verdict) => vote("command", unit.text, one, undefined, unresolved, exemption.cancel);
+    const guard = unitGuard(unit, this.#parts.wrappers);
+    if (guard) votes.splice(position, 0, ...guarded(verdict, guard).map(cast));
+    else votes.splice(position, 0, cast(verdict));
   }
 
   #matches(unit: Unit): Matches {
@@ -128,19 +142,14 @@ export class CommandJudge {
         isProjects ? defaults.floor : undefined,
       );
     if (unknown === undefined) return defaults.for("bash");
-    // Without the project's profile the user's default would have applied.
-    return opaque === undefined
-      ? lattice.stricter(defaults.unresolved(unknown), defaults.floor)
-      : defaults.unresolved(unknown);
+    return opaque === undefined ? defaults.unresolvedArgument(unknown) : defaults.unresolved(unknown);
   }
 
-  /** The strictest rule or guard for a disguise of the command, or for a command inside it. */
+  /** The strictest rule for a disguise of the command, or for a command inside it. */
   #disguised(unit: Unit, isInner = false): Verdict | undefined {
     const { lattice, rules, wrappers } = this.#parts;
     const bare = undisguised(unit.args, wrappers);
-    const cause = commandGuard(bare[0]?.text ?? "", bare.slice(1), unit.steering);
-    let verdict: Verdict | undefined =
-      cause === undefined ? undefined : { action: "ask", basis: { kind: "guard", cause } };
+    let verdict: Verdict | undefined;
     for (const inner of unit.inner) verdict = lattice.stricter(verdict, this.#disguised(inner, true));
     if (rules.isEmpty || bare.length === 0) return verdict;
 
@@ -149,6 +158,11 @@ export class CommandJudge {
     if (!isPlain) disguises.push(unit.args);
     if (bare !== unit.args) disguises.push(bare, unit.args.with(0, bare[0] as Arg));
     if (unit.expanded !== unit.args) disguises.push(undisguised(unit.expanded, wrappers));
+    const cased = withOwnCase(bare, unit.args);
+    if (cased) {
+      disguises.push(cased);
+      verdict = lattice.stricter(verdict, rules.byFlags(cased.map(({ text }) => text)));
+    }
     for (const args of disguises) verdict = lattice.stricter(verdict, rules.specific(textOf(args)));
     if (isInner) verdict = lattice.stricter(verdict, rules.specific(unit.text));
     return lattice.stricter(verdict, rules.byFlags(bare.map(({ text }) => text)));

@@ -1,10 +1,11 @@
 // What applies where no rule does, and the floor under a project's rules.
 import type { Action, Lattice } from "../kernel/lattice.ts";
-import type { Rule } from "./config/layer.ts";
+import type { LayerName, Rule } from "./config/layer.ts";
 import type { Settings } from "./config/schema.ts";
 import { ruled, type Verdict } from "./decision.ts";
 
 const READING_TOOLS = new Set(["read", "grep", "find", "ls"]);
+const UNREADABLE: Verdict = { action: "ask", basis: { kind: "default", surface: "*", raisedBy: "broken-config" } };
 
 /** The winning rule of each layer. */
 export interface Matches {
@@ -13,22 +14,30 @@ export interface Matches {
 }
 
 export class Defaults {
-  /** The user's `permission["*"]`. */
+  /** What a project cannot go below where the user has no rule: their `permission["*"]`, or `ask` if their file is broken. */
   readonly floor: Verdict | undefined;
+  readonly #usersStar: Verdict | undefined;
   readonly #star: Verdict | undefined;
   readonly #lattice: Lattice;
   readonly #least: { action: Action; raisedBy: "broken-config" | "subagent" } | undefined;
   readonly #onUnresolved: Action;
 
-  constructor(lattice: Lattice, rules: readonly Rule[], settings: Settings, broken: boolean, isSubagent: boolean) {
+  constructor(
+    lattice: Lattice,
+    rules: readonly Rule[],
+    settings: Settings,
+    broken: readonly LayerName[],
+    isSubagent: boolean,
+  ) {
     const starOf = (name: string) => ruled(rules.findLast(({ surface, layer }) => surface === "*" && layer === name));
-    this.floor = starOf("global");
-    this.#star = lattice.stricter(this.floor, starOf("project"));
+    this.#usersStar = starOf("global");
+    this.floor = lattice.stricter(this.#usersStar, broken.includes("global") ? UNREADABLE : undefined);
+    this.#star = lattice.stricter(this.#usersStar, starOf("project"));
     this.#lattice = lattice;
     const { enabled, defaultAction } = settings.subagentPolicy;
     this.#least = lattice.stricter(
       // A broken file may have held a denial that could not be read, so then a person decides.
-      broken ? ({ action: "ask", raisedBy: "broken-config" } as const) : undefined,
+      broken.length > 0 ? ({ action: "ask", raisedBy: "broken-config" } as const) : undefined,
       isSubagent && enabled ? ({ action: defaultAction, raisedBy: "subagent" } as const) : undefined,
     );
     this.#onUnresolved = settings.onUnresolvedFacts;
@@ -50,6 +59,11 @@ export class Defaults {
 
   unresolved(cause: string): Verdict {
     return { action: this.#onUnresolved, basis: { kind: "unresolved", cause } };
+  }
+
+  /** For an argument that is not known. Without a profile for the command, the user's `*` would have applied. */
+  unresolvedArgument(cause: string): Verdict {
+    return this.#lattice.stricter(this.unresolved(cause), this.#usersStar);
   }
 
   /** The stricter layer wins, and where the user has no rule their `*` stands in for one. */

@@ -7,7 +7,7 @@ import { Locator, type Place } from "../shell/disk.ts";
 import { type Line, readLine } from "../shell/walker.ts";
 import { Wrappers } from "../shell/wrappers.ts";
 import { CommandJudge, type CommandParts } from "./command-judge.ts";
-import type { Rule } from "./config/layer.ts";
+import type { LayerName, Rule } from "./config/layer.ts";
 import { FILE_TOOLS, type Settings } from "./config/schema.ts";
 import { type Call, declaredInputs, type Vote, vote } from "./decision.ts";
 import { Defaults, type Matches } from "./defaults.ts";
@@ -31,7 +31,7 @@ export interface Surroundings extends Protected {
 
 export interface Layers {
   readonly rules: readonly Rule[];
-  readonly broken: boolean;
+  readonly broken: readonly LayerName[];
   readonly user: Settings;
   readonly merged: Settings;
 }
@@ -112,6 +112,8 @@ export class Judge {
 
   /** Throws `GrammarNeeded`, `LimitError` or `InvalidCall`. A tool that is not gated is judged by its inputs alone. */
   votes(call: Call, isGated: boolean): Vote[] {
+    if (typeof call.input !== "object" || call.input === null)
+      throw new InvalidCall(`${call.tool} needs an object as its input`);
     const locator = new Locator(this.#place);
     if (call.tool === "bash") return this.#bashVotes(textIn(call, "command"), locator);
     if (call.tool === "powershell") return judgePowerShell(textIn(call, "command"), this.#powerShell, locator);
@@ -127,7 +129,7 @@ export class Judge {
     const votes: Vote[] = [];
     for (const [kind, text] of declaredInputs(call)) {
       if (typeof text !== "string") throw new InvalidCall(`${call.tool} needs strings as its paths and commands`);
-      if (kind === "command") votes.push(...this.#bashVotes(text, locator));
+      if (kind === "command") for (const one of this.#bashVotes(text, locator)) votes.push(one);
       else
         for (const path of this.#pathsOf(text, locator))
           this.#parts.paths.judge(votes, locator.locate(path), kind, locator);

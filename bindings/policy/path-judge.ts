@@ -54,7 +54,7 @@ export class PathJudge {
       this.onPathSurface([pattern], direction),
       use.reads ? this.onPathSurface([pattern], "read") : undefined,
     );
-    const verdict = isMention ? certain : this.#lattice.stricter(this.#defaults.unresolved(cause), certain);
+    const verdict = isMention ? certain : this.#lattice.stricter(certain, this.#defaults.unresolved(cause));
     if (verdict) votes.push(vote("path", path, verdict, direction, !isMention && certain?.action !== "deny"));
   }
 

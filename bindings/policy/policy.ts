@@ -7,10 +7,12 @@ import {
   type ConfigFile,
   type Example,
   examplesOf,
+  LAYERS,
   type Layer,
   type LayerName,
   type Rule,
   readLayer,
+  reportIdleRules,
 } from "./config/layer.ts";
 import { type MergedSettings, mergeSettings, settingsOf } from "./config/merge.ts";
 import { type Config, FILE_TOOLS, SHELL_TOOLS } from "./config/schema.ts";
@@ -49,9 +51,10 @@ export interface Configs {
 }
 
 function layerOf(name: LayerName, source: ConfigSource | undefined): Layer | undefined {
-  if (source === undefined) return undefined;
+  if (source === undefined || source === null) return undefined;
   if (typeof source === "string") return readLayer(name, { file: "config", text: source });
-  return readLayer(name, "file" in source ? source : { file: "config", text: JSON.stringify(source, null, 2) });
+  const isFile = typeof source === "object" && "file" in source;
+  return readLayer(name, isFile ? source : { file: "config", text: JSON.stringify(source, null, 2) });
 }
 
 function surroundingsOf({ platform, disk, shellAltered, isSubagent = false, ...given }: Environment): Surroundings {
@@ -98,27 +101,31 @@ export class Policy {
     const global = layerOf("global", configs.global);
     const project = layerOf("project", configs.project);
     const layers = [global, project].flatMap((layer) => layer ?? []);
-    const broken = layers.some((layer) => layer.broken);
-    const user = settingsOf(global, broken);
-    this.settings = project ? mergeSettings(global, project, broken) : user;
+    const broken = LAYERS.filter((name) => ({ global, project })[name]?.broken);
+    const user = settingsOf(global, broken.length > 0);
+    this.settings = project ? mergeSettings(global, project, broken.length > 0) : user;
     this.userSettings = user;
-    this.isBroken = broken;
+    this.isBroken = broken.length > 0;
     this.#isOn = this.settings.enabled || environment.forceOn === true;
     this.rules = layers.flatMap((layer) => layer.rules);
     this.examples = layers.flatMap(examplesOf);
+    this.#gated = new Set([...SHELL_TOOLS, ...FILE_TOOLS, ...this.settings.extraTools]);
+    for (const layer of layers) reportIdleRules(layer, (tool) => this.gates(tool));
     this.diagnostics = layers.flatMap(({ source }) =>
       source.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
     );
     this.#engine = engine;
-    this.#gated = new Set([...SHELL_TOOLS, ...FILE_TOOLS, ...this.settings.extraTools]);
     this.#judge = new Judge(kernel, { rules: this.rules, broken, user, merged: this.settings }, surroundings);
 
-    const alone: Layers = { rules: global?.rules ?? [], broken: global?.broken ?? false, user, merged: user };
+    const alone: Layers = { rules: global?.rules ?? [], broken: global?.broken ? ["global"] : [], user, merged: user };
     let userJudge: Judge | undefined;
     this.#userJudge = project && (() => (userJudge ??= new Judge(kernel, alone, surroundings)));
   }
 
   static async load(engine: Engine, configs: Configs, environment: Environment): Promise<Policy> {
+    // A config that is passed in place of its layer would otherwise be ignored, denials and all.
+    const stray = Object.keys(configs).find((key) => !LAYERS.some((name) => name === key));
+    if (stray !== undefined) throw new TypeError(`Give the configs as { global, project }; "${stray}" is neither.`);
     return new Policy(engine, await Kernel.instantiate(await engine.kernel()), configs, environment);
   }
 
@@ -163,12 +170,19 @@ export class Policy {
     const { onMixedCommandActions, yoloMode } = this.settings;
     const { lattice } = this.#judge;
     let tally = lattice.count(votes, onMixedCommandActions, yoloMode);
-    // A project's rules could otherwise soften the user's denial, by making another part allowed or unresolved.
+    // A project could otherwise soften the user's denial: by making another part allowed or unresolved, or by turning
+    // off the yoloMode under which such a call stays denied.
     if (this.#userJudge && tally.action !== "deny" && votes.some(({ action }) => action === "deny")) {
+      const user = this.userSettings;
       const userJudge = this.#userJudge();
       userJudge.grammar = this.#judge.grammar;
-      const alone = lattice.count(userJudge.votes(call, this.gates(call.tool)), onMixedCommandActions, yoloMode);
-      if (lattice.outranks(alone.action, tally.action)) tally = alone;
+      const alone = lattice.count(
+        userJudge.votes(call, this.gates(call.tool)),
+        user.onMixedCommandActions,
+        user.yoloMode,
+      );
+      // Of two asks, the one that only a person may lift is the stricter.
+      if (lattice.outranks(alone.action, tally.action) || alone.adjustment === "denied-but-unresolved") tally = alone;
     }
     return { action: tally.action, adjustment: tally.adjustment, votes };
   }

@@ -1,18 +1,31 @@
 // The votes of a PowerShell call. Each stage meets the rules, and is otherwise unresolved.
 import { Operator } from "../kernel/splitter.ts";
-import { programName } from "../shell/arguments.ts";
+import { type Arg, literal } from "../shell/arguments.ts";
 import type { Locator } from "../shell/disk.ts";
 import { stagesOf } from "../shell/powershell.ts";
 import { type CommandParts, isSpelledOut } from "./command-judge.ts";
 import { type Vote, vote } from "./decision.ts";
 import type { Matches } from "./defaults.ts";
+import { chainVote } from "./rules/chain-rules.ts";
+import { commandGuard, guarded } from "./rules/command-guards.ts";
 import { expandHome } from "./rules/path-rules.ts";
+import { textOf, undisguised } from "./spellings.ts";
 
-type Parts = Pick<CommandParts, "lattice" | "defaults" | "rules" | "chains" | "paths">;
+type Parts = Pick<CommandParts, "lattice" | "defaults" | "rules" | "chains" | "paths" | "wrappers">;
+
+function argOf(word: string): Arg {
+  return { ...literal(word), isDynamic: /^[$@]/.test(word) };
+}
+
+/** PowerShell takes either slash on every platform, and a value may be attached, as in `-Path:x`. */
+function pathIn(word: string, home: string): string {
+  const path = word.replace(/^-\w+:/, "").replace(/^\$(?:env:)?(?:home|userprofile)\b/i, "~");
+  return expandHome(path.replaceAll("\\", "/"), home);
+}
 
 export function judgePowerShell(
   script: string,
-  { lattice, defaults, rules, chains, paths }: Parts,
+  { lattice, defaults, rules, chains, paths, wrappers }: Parts,
   locator: Locator,
 ): Vote[] {
   const { cwd, home } = locator.place;
@@ -27,14 +40,18 @@ export function judgePowerShell(
     });
     const vouched = isSpelledOut(matches.global) ? byRule : undefined;
     let verdict = vouched ?? lattice.stricter(byRule, defaults.unresolved("PowerShell is not analysed"));
-    for (const [program = "", ...args] of commands) {
-      verdict = lattice.stricter(verdict, rules.specific([programName(program), ...args].join(" ")));
+    let guard: string | undefined;
+    for (const words of commands) {
+      const bare = undisguised(words.map(argOf), wrappers);
+      verdict = lattice.stricter(verdict, rules.specific(textOf(bare)));
+      verdict = lattice.stricter(verdict, rules.byFlags(bare.map((arg) => arg.text)));
+      guard ??= commandGuard(bare[0]?.text ?? "", bare.slice(1), []);
     }
     const isDeniedByRule = verdict.action === "deny" && verdict.basis.kind === "rule";
-    votes.push(vote("command", text, verdict, undefined, !vouched && !isDeniedByRule));
+    for (const one of guard ? guarded(verdict, guard) : [verdict])
+      votes.push(vote("command", text, one, undefined, !vouched && !isDeniedByRule));
     for (const word of commands.flatMap((words) => words.slice(1))) {
-      // PowerShell takes either slash on every platform.
-      const use = { path: expandHome(word.replaceAll("\\", "/"), home), reads: true, writes: true, isMention: true };
+      const use = { path: pathIn(word, home), reads: true, writes: true, isMention: true };
       paths.judgeUse(votes, use, { known: [cwd], lost: false }, locator);
     }
   }
@@ -42,5 +59,5 @@ export function judgePowerShell(
     stages.map(({ text }) => ({ joinedBy, text })),
   );
   const verdict = chains.match(script, joined);
-  return verdict ? [...votes, vote("pipeline", script, verdict)] : votes;
+  return verdict ? [...votes, chainVote(script, verdict, votes)] : votes;
 }

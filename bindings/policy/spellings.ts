@@ -31,6 +31,13 @@ export function undisguised(args: readonly Arg[], wrappers: Wrappers): readonly 
   return name === "git" ? wrappers.withoutGitOptions(renamed) : renamed;
 }
 
+/** An undisguised command with its base name as it was written, where that differs: `Rscript`, not `rscript`. */
+export function withOwnCase(bare: readonly Arg[], args: readonly Arg[]): readonly Arg[] | undefined {
+  if (bare === args) return undefined;
+  const name = (args[0] as Arg).text.split(/[/\\]/).at(-1) as string;
+  return name === bare[0]?.text ? undefined : bare.with(0, literal(name));
+}
+
 /** The command with holes to fill. A word that splits may vanish, so its hole takes the space before it too. */
 export function openWords(args: readonly Arg[]): string[] {
   const words: string[] = [];

@@ -39,6 +39,17 @@ const PER_PROCESS = /^\/proc\/(?:self|thread-self)$/;
 /** What decoding puts in place of bytes that are not UTF-8; the name that holds it is not the real one. */
 export const UNDECODABLE = "\ufffd";
 
+/** Takes the names that lead on below a place that is not there. Joining them one by one would take quadratic time. */
+function takeDescent(pending: string[]): string[] {
+  const names: string[] = [];
+  while (pending.length > 0 && (names.length > 0 || pending.at(-1) !== "..")) {
+    const name = pending.pop() as string;
+    if (name === "..") names.pop();
+    else if (name !== "" && name !== ".") names.push(name);
+  }
+  return names;
+}
+
 export class Locator {
   readonly place: Place;
   #realCwd: string | undefined;
@@ -94,8 +105,11 @@ export class Locator {
       if (name === "" || name === ".") continue;
       const parent = real;
       real = name === ".." ? paths.parent(real) : paths.join(real, name);
-      if (kind === "unknown") continue;
-      if (parent !== existing && real !== existing) continue;
+      if (kind === "unknown" || (parent !== existing && real !== existing)) {
+        const descent = takeDescent(pending);
+        if (descent.length > 0) real = paths.join(real, descent.join("/"));
+        continue;
+      }
       kind = name === ".." ? "directory" : name.length > LONGEST_NAME ? undefined : this.kind(real);
       if (kind === "link") {
         forms.push(paths.normalize([real, ...pending.toReversed()].join("/")));

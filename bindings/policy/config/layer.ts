@@ -6,7 +6,8 @@ import { mustBeOneOf, salvage } from "./salvage.ts";
 import { actionSchema, type Config, SHORTHANDS, SURFACES } from "./schema.ts";
 import { type Diagnostic, type Position, type Property, propertiesOf, Source, suggestion } from "./source.ts";
 
-export type LayerName = "global" | "project";
+export const LAYERS = ["global", "project"] as const;
+export type LayerName = (typeof LAYERS)[number];
 
 export interface Rule extends Position {
   readonly layer: LayerName;
@@ -44,8 +45,12 @@ function isAction(node: Node | undefined): boolean {
 export function isVerdict(node: Node): boolean {
   if (node.type !== "object") return true;
   const properties = propertiesOf(node);
-  const action = properties.find(({ key }) => key === "action");
-  return isAction(action?.value) && properties.every(({ key }) => key === "action" || key === "reason");
+  // Any other key makes it a map, unless it is no rule either: a mistyped "reason" should not cost a denial.
+  const isPattern = ({ key, value }: Property): boolean =>
+    key !== "action" && key !== "reason" && (isAction(value) || value.type === "object");
+  return (
+    properties.some(({ key, value }) => key === "action" && value.type !== "object") && !properties.some(isPattern)
+  );
 }
 
 function readVerdict({ key, value }: Property, source: Source): Pick<Rule, "action" | "reason"> | undefined {
@@ -67,16 +72,7 @@ function readVerdict({ key, value }: Property, source: Source): Pick<Rule, "acti
 }
 
 function readSurface(property: Property, layer: LayerName, source: Source): Rule[] {
-  const { key: surface, keyNode, value } = property;
-  // Any other name is a custom tool's, so a slip here cannot be an error.
-  const hint =
-    surface === "*" || SURFACES.some((known) => known === surface)
-      ? ""
-      : suggestion(
-          surface,
-          SURFACES.filter(({ length }) => length > 2),
-        );
-  if (hint) source.report("warning", keyNode.offset, `"${surface}" is taken as the name of a custom tool.${hint}`);
+  const { key: surface, value } = property;
   const isSingle = surface === "*" || isVerdict(value);
   return (isSingle ? [property] : propertiesOf(value)).flatMap((entry) => {
     const verdict = readVerdict(entry, source);
@@ -111,6 +107,22 @@ function reportRepeats(node: Node, source: Source, inRules = false): void {
     reportRepeats(value, source, holdsRules);
   }
   for (const item of node.type === "array" ? (node.children ?? []) : []) reportRepeats(item, source, inRules);
+}
+
+/** Any other name than a surface's is a custom tool's, so a slip there cannot be an error. */
+export function reportIdleRules({ rules, source }: Layer, isGated: (tool: string) => boolean): void {
+  const custom = new Set(rules.map(({ surface }) => surface));
+  for (const known of ["*", ...SURFACES]) custom.delete(known);
+  for (const tool of custom) {
+    const hint = suggestion(
+      tool,
+      SURFACES.filter(({ length }) => length > 2),
+    );
+    const warn = (message: string) => source.report("warning", source.offsetOf(["permission", tool], "key"), message);
+    if (hint) warn(`"${tool}" is taken as the name of a custom tool.${hint}`);
+    else if (/[*?(]/.test(tool)) warn(`"${tool}" is taken as the exact name of a tool. Patterns go inside a surface.`);
+    else if (!isGated(tool)) warn(`The rules for "${tool}" do not apply until it is in extraTools, or gate is "all".`);
+  }
 }
 
 function withoutAllow({ yoloMode: _, ...written }: Config, rules: readonly Rule[]): Pick<Layer, "written" | "rules"> {

@@ -1,7 +1,7 @@
 // Checks a layer's switches against the schema, and keeps every one that is valid.
 import type { JSONPath } from "jsonc-parser";
 import type * as z from "zod/mini";
-import { type Config, configSchema } from "./schema.ts";
+import { type Config, configSchema, SURFACES } from "./schema.ts";
 import { type Source, suggestion } from "./source.ts";
 
 type Issue = z.core.$ZodIssue;
@@ -31,6 +31,11 @@ export function keysAt(schema: z.core.$ZodType, path: JSONPath): string[] {
   if (def.type !== "object") return [];
   const field = def.shape[path[0] ?? ""];
   return field ? keysAt(field, path.slice(1)) : Object.keys(def.shape);
+}
+
+function hintFor(key: string, path: JSONPath): string {
+  if (path.length === 0 && SURFACES.some((surface) => surface === key)) return ' Rules go inside "permission".';
+  return suggestion(key, keysAt(configSchema, path));
 }
 
 /** Of a union, the issues of the alternative that has the right type. */
@@ -89,8 +94,7 @@ export function salvage(written: Container, source: Source): Config {
       reject(path, "value", complaint(issue, valueAt(written, path)));
       continue;
     }
-    for (const key of issue.keys)
-      reject([...path, key], "key", `is not a setting.${suggestion(key, keysAt(configSchema, path))}`);
+    for (const key of issue.keys) reject([...path, key], "key", `is not a setting.${hintFor(key, path)}`);
   }
 
   const lists = new Set<JSONPath>();

@@ -20,6 +20,8 @@ export interface Property {
   readonly value: Node;
 }
 
+/** Whatever walks the tree later must not run out of stack. */
+const MOST_LEVELS = 256;
 const SYNTAX_ERRORS: Readonly<Record<string, string>> = {
   InvalidSymbol: "unexpected text; keys and strings need straight double quotes",
   InvalidEscapeCharacter: "unknown escape; write a backslash as \\\\",
@@ -34,6 +36,10 @@ export function propertiesOf(node: Node): Property[] {
   return (node.children ?? []).flatMap(({ children: [keyNode, value] = [] }) =>
     keyNode && value ? [{ key: keyNode.value as string, keyNode, value }] : [],
   );
+}
+
+function isDeeperThan(levels: number, { children = [] }: Node): boolean {
+  return levels === 0 || children.some((child) => isDeeperThan(levels - 1, child));
 }
 
 function isSwapOf(given: string, name: string): boolean {
@@ -64,6 +70,7 @@ export class Source {
     const errors: ParseError[] = [];
     try {
       const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+      if (root && isDeeperThan(MOST_LEVELS, root)) throw new RangeError();
       if (errors[0]) this.#reportSyntax(errors[0]);
       else this.root = root;
     } catch {

@@ -4,8 +4,8 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { ACTIONS, type Lattice, rankOf } from "../../kernel/lattice.ts";
 import { type Command, Operator, Splitter } from "../../kernel/splitter.ts";
 import type { Rule } from "../config/layer.ts";
-import { ruled, type Verdict } from "../decision.ts";
-import { variantsOf } from "./command-rules.ts";
+import { ruled, type Verdict, type Vote, vote } from "../decision.ts";
+import { commandVariantsOf } from "./command-rules.ts";
 
 export interface Link {
   readonly joinedBy: Operator;
@@ -21,6 +21,9 @@ enum Lane {
 }
 
 const TIGHTENING = ACTIONS.filter((action) => action !== "allow");
+/** The mark tells it from the start of `&&`. */
+const BACKGROUND_END = `&${UNIT_START}`;
+const ENDS_IN_BACKGROUND = /(?<![&\\])&[\s)}'"]*(?:$|#|;|done\b|fi\b)/;
 const SYMBOLS: Readonly<Record<Operator, string>> = {
   [Operator.Sequence]: ";",
   [Operator.And]: "&&",
@@ -44,6 +47,12 @@ function marked(links: readonly Link[], spaced: (text: string) => string): strin
   return chain;
 }
 
+/** A denied chain is itself whatever is unresolved in it, such as the `sh` of `curl * | sh`, so its denial stands. */
+export function chainVote(text: string, verdict: Verdict, others: readonly Vote[]): Vote {
+  const isUnresolved = verdict.action === "deny" && others.some(({ unresolved }) => unresolved);
+  return vote("pipeline", text, verdict, undefined, isUnresolved);
+}
+
 export class ChainRules {
   readonly #lattice: Lattice;
   readonly #rules: readonly Rule[];
@@ -58,15 +67,16 @@ export class ChainRules {
     for (const [index, { pattern, layer, action }] of rules.entries()) {
       const offset = Number(layer === "project");
       const lane = Lane.ByAction + 2 * rankOf(action) + offset;
-      for (const variant of variantsOf(pattern, home)) {
+      for (const variant of commandVariantsOf(pattern, home)) {
         this.#patterns.add(variant, lane, index);
         const commands = chainIn(kernel, variant) ?? [];
-        if (commands.length < 2) continue;
+        const ending = commands.at(-1)?.operator === Operator.Background ? BACKGROUND_END : "";
+        if (commands.length < 2 && !ending) continue;
         const links = commands.map(({ text }, at) => ({
           joinedBy: commands[at - 1]?.operator ?? Operator.Sequence,
           text,
         }));
-        const chain = marked(links, (text) => (text.endsWith("*") ? text : `${text} `));
+        const chain = marked(links, (text) => (text.endsWith("*") ? text : `${text} `)) + ending;
         this.#patterns.add(`*${chain}*`, lane, index);
         this.#patterns.add(chain, Lane.Whole + offset, index);
         this.#lengths[index] = links.length;
@@ -85,8 +95,10 @@ export class ChainRules {
   match(written: string, readings: readonly (readonly Link[])[]): Verdict | undefined {
     let verdict: Verdict | undefined;
     let overriders: number[] | undefined;
+    // No later command records the operator that follows the last one.
+    const ending = ENDS_IN_BACKGROUND.test(written) ? BACKGROUND_END : "";
     for (const links of readings) {
-      this.#patterns.match(marked(links, (unit) => `${unit} `));
+      this.#patterns.match(marked(links, (unit) => `${unit} `) + ending);
       const whole = [0, 1]
         .map((offset) => this.#patterns.best(Lane.Whole + offset))
         .map((index) => (index >= 0 && this.#lengths[index] === links.length ? index : 0));

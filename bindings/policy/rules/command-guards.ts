@@ -1,6 +1,7 @@
 // The commands that have the power of a guarded path.
 import { ArgumentFlag } from "../../kernel/profile-table.ts";
 import type { Arg } from "../../shell/arguments.ts";
+import type { Verdict } from "../decision.ts";
 import { GIT, PI } from "./guards.ts";
 
 const PACKAGE_RUNNERS = new Set(["npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "node"]);
@@ -69,4 +70,13 @@ export function commandGuard(program: string, args: readonly Arg[], steering: re
   if (program === "wicket")
     return args.some(({ text, isDynamic }) => isDynamic || /^(?:init|editor|--apply)$/.test(text)) ? PI : undefined;
   return PACKAGE_RUNNERS.has(program) ? runnerGuard(args, steering) : undefined;
+}
+
+/**
+ * The verdicts on a guarded command. The guard replaces any other `ask`, which a grant could lift, and stays beside a
+ * denial, which `onMixedCommandActions` could otherwise hand to the reviewer.
+ */
+export function guarded(verdict: Verdict, cause: string): Verdict[] {
+  const guard: Verdict = { action: "ask", basis: { kind: "guard", cause } };
+  return verdict.action === "deny" ? [verdict, guard] : [guard];
 }

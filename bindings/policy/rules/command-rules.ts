@@ -2,7 +2,7 @@
 import { FLAGS, type Fold, GlobSet } from "../../kernel/glob-set.ts";
 import { HOLE, type Kernel } from "../../kernel/kernel.ts";
 import { ACTIONS, type Action, type Lattice, rankOf } from "../../kernel/lattice.ts";
-import type { Rule } from "../config/layer.ts";
+import { LAYERS, type Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
 import type { Matches } from "../defaults.ts";
 
@@ -21,8 +21,9 @@ enum FlagLane {
   More = 2,
 }
 
-const LAYERS = ["global", "project"] as const;
 const HOME_IN_PATTERN = /(?<=^|[ =])~(?=[/* ]|$)|\$HOME\b|\$\{HOME\}/g;
+/** First a whole word of fixed text in quotes, which is captured. */
+const QUOTED_OR_BLANK = /(?<=[ \t])(["'])([^"'$`\\*?]+)\1(?=[ \t]|$)|"[^"]*"|'[^']*'|\\.|[ \t]+/g;
 const SHORT_FLAGS = /^-[A-Za-z]+$/;
 const MAY_BE_FLAGS = new RegExp(`^(?:-[A-Za-z]*)?${HOLE}`);
 /** Their long options have one dash, so those are not bundles of flags. */
@@ -47,6 +48,15 @@ export function isBare({ pattern }: Pick<Rule, "pattern">): boolean {
 export function variantsOf(pattern: string, home: string): string[] {
   const spellings = new Set([pattern, pattern.replace(HOME_IN_PATTERN, () => home)]);
   return [...spellings].flatMap((text) => (text.endsWith(" *") ? [text, text.slice(0, -2)] : [text]));
+}
+
+/** A pattern is also known by its plain spelling, or a stray space or needless quotes would keep it from matching. */
+export function commandVariantsOf(pattern: string, home: string): string[] {
+  const plain = pattern.trim().replace(QUOTED_OR_BLANK, (piece: string, _quote?: string, word?: string) => {
+    if (word !== undefined) return /^[\w./:@+-]+$/.test(word) ? word : `'${word}'`;
+    return /^[ \t]/.test(piece) ? " " : piece;
+  });
+  return (plain === pattern ? [pattern] : [pattern, plain]).flatMap((spelling) => variantsOf(spelling, home));
 }
 
 /** The words that are not short flags, and the flags' letters in order. */
@@ -75,7 +85,7 @@ export class CommandRules {
     this.#byFlags = new GlobSet(kernel, fold);
     for (const [index, rule] of rules.entries()) {
       const layer = LAYERS.indexOf(rule.layer);
-      for (const pattern of variantsOf(rule.pattern, home)) {
+      for (const pattern of commandVariantsOf(rule.pattern, home)) {
         this.#patterns.add(pattern, Lane.Last + layer, index);
         if (rule.action !== "allow")
           this.#patterns.add(pattern, Lane.ByAction + 2 * rankOf(rule.action) + layer, index);

@@ -135,7 +135,7 @@ export function patternSpellings(place: Place, folders: readonly string[]): (pat
   const { paths, cwd, home } = place;
   const locator = new Locator(place);
   return (written) => {
-    const expanded = expandHome(written, home);
+    const expanded = expandHome(written, home).replace(/\*+/g, "*");
     const pattern = /^[*?]/.test(expanded)
       ? expanded.replaceAll(paths.isWindows ? "\\" : "/", "/")
       : paths.resolve(cwd, expanded);
