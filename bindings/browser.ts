@@ -1,6 +1,6 @@
 // The library's entry for browsers.
 import { createEngine } from "./policy/engine.ts";
-import { type Configs, type Environment, Policy } from "./policy/policy.ts";
+import { type Configs, completed, type Environment, Policy } from "./policy/policy.ts";
 import type { Disk } from "./shell/disk.ts";
 
 export * from "./library.ts";
@@ -27,11 +27,6 @@ const engine = createEngine(async (name) => {
 
 /** With no `disk`, no file exists: links are not followed and globs match nothing. */
 export function loadPolicy(configs: Configs = {}, environment: Partial<Environment> = {}): Promise<Policy> {
-  return Policy.load(engine, configs, {
-    cwd: "/workspace",
-    home: "/home/user",
-    platform: "linux",
-    disk: EMPTY_DISK,
-    ...environment,
-  });
+  const nowhere = { cwd: "/workspace", home: "/home/user", platform: "linux", disk: EMPTY_DISK };
+  return Policy.load(engine, configs, completed(environment, nowhere));
 }

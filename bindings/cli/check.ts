@@ -2,9 +2,10 @@
 import { once } from "node:events";
 import { isObject, lineBatches } from "../history/lines.ts";
 import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
+import { toolSlip } from "../policy/config/layer.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../policy/config/schema.ts";
 import type { Call, Decision } from "../policy/decision.ts";
-import { describeDecision, explain, readOnlyCancelOf } from "../policy/explain.ts";
+import { describeDecision, explain, readOnlyCancelOf, visible } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Scope } from "../scope/locations.ts";
 import { printNotes } from "./configs.ts";
@@ -52,6 +53,12 @@ function requireValid(decision: Decision): Decision {
   return decision;
 }
 
+/** A mistyped tool is not gated, so its calls are allowed, which could pass for the policy's answer. */
+function noteSlip(tool: string): void {
+  const note = toolSlip(tool, [...SHELL_TOOLS, ...FILE_TOOLS]);
+  if (note) process.stderr.write(`${visible(note)}\n`);
+}
+
 function toJson(decision: Decision): string {
   const { action, adjustment, votes } = decision;
   return JSON.stringify({
@@ -68,7 +75,9 @@ export async function check(
   operands: readonly string[],
   options: { tool?: string; json?: boolean },
 ): Promise<Exit> {
-  const call = callFrom(options.tool ?? "bash", operands);
+  const { tool = "bash" } = options;
+  noteSlip(tool);
+  const call = callFrom(tool, operands);
   const decision = requireValid(await (await openPolicy(scope)).decide(call));
   process.stdout.write(`${options.json ? toJson(decision) : describeDecision(decision)}\n`);
   return decision.action === "allow" ? Exit.Success : Exit.Negative;
@@ -84,6 +93,7 @@ function callIn(line: string): Call {
 
 export async function checkBatch(scope: Scope): Promise<Exit> {
   const policy = await openPolicy(scope);
+  const tools = new Set<string>();
   let exit = Exit.Success;
   let number = 0;
   for await (const lines of lineBatches(process.stdin)) {
@@ -93,6 +103,8 @@ export async function checkBatch(scope: Scope): Promise<Exit> {
       if (line.trim() === "") continue;
       try {
         const call = callIn(line);
+        if (!tools.has(call.tool)) noteSlip(call.tool);
+        tools.add(call.tool);
         answers += `${toJson(requireValid(policy.decideNow(call) ?? (await policy.decide(call))))}\n`;
       } catch (error) {
         answers += `${JSON.stringify({ error: (error as Error).message, line: number })}\n`;

@@ -8,13 +8,13 @@ type Mistakes = readonly (readonly [RegExp, string])[];
 
 const IN_ANY_PATTERN: Mistakes = [
   [/^$/, "it is empty"],
-  [/^\s|(?<!\\)\s$/, "it starts or ends with white space"],
   [/^\^/, "a pattern is not a regular expression; only * and ? are special"],
   [/^!(?! )/, "! does not negate a pattern; write the exception as a later rule"],
   [/^(?:Bash|Read|Write|Edit)\(.*\)$/s, "the surface names the tool already; write only what is in the brackets"],
 ];
 
 const IN_PATHS: Mistakes = [
+  [/^\s|(?<!\\)\s$/, "it starts or ends with white space"],
   [/\{[^{}]*,[^{}]*\}/, "braces do not list alternatives; write one rule for each"],
   [/^\$(?!HOME\b|\{HOME\})[A-Z{]|^%\w+%/, "only ~ and $HOME are expanded"],
   [/^[*?].*\/\.{0,2}\//s, 'paths are matched with no "//", "." or ".." in them'],

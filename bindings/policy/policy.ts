@@ -12,7 +12,6 @@ import {
   type LayerName,
   type Rule,
   readLayer,
-  reportIdleRules,
 } from "./config/layer.ts";
 import { type MergedSettings, mergeSettings, settingsOf } from "./config/merge.ts";
 import { type Config, FILE_TOOLS, SHELL_TOOLS } from "./config/schema.ts";
@@ -74,6 +73,11 @@ function surroundingsOf({ platform, disk, shellAltered, isSubagent = false, ...g
   };
 }
 
+/** A field that is given as `undefined` keeps the host's value. */
+export function completed(given: Partial<Environment>, hosts: Environment): Environment {
+  return { ...hosts, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
 function unjudged(kind: "ungated" | "limit" | "invalid", tool: string, cause: string): Decision {
   const action = kind === "ungated" ? "allow" : "deny";
   return { action, adjustment: undefined, votes: [vote("tool", tool, { action, basis: { kind, cause } })] };
@@ -110,7 +114,6 @@ export class Policy {
     this.rules = layers.flatMap((layer) => layer.rules);
     this.examples = layers.flatMap(examplesOf);
     this.#gated = new Set([...SHELL_TOOLS, ...FILE_TOOLS, ...this.settings.extraTools]);
-    for (const layer of layers) reportIdleRules(layer, (tool) => this.gates(tool));
     this.diagnostics = layers.flatMap(({ source }) =>
       source.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
     );
@@ -122,6 +125,7 @@ export class Policy {
     this.#userJudge = project && (() => (userJudge ??= new Judge(kernel, alone, surroundings)));
   }
 
+  /** @internal */
   static async load(engine: Engine, configs: Configs, environment: Environment): Promise<Policy> {
     // A config that is passed in place of its layer would otherwise be ignored, denials and all.
     const stray = Object.keys(configs).find((key) => !LAYERS.some((name) => name === key));
@@ -129,7 +133,7 @@ export class Policy {
     return new Policy(engine, await Kernel.instantiate(await engine.kernel()), configs, environment);
   }
 
-  /** Answers the questions that follow a decision. */
+  /** Answers the questions that follow a decision. @internal */
   get inspector(): Inspector {
     return this.#judge.inspector;
   }

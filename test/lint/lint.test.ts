@@ -115,7 +115,7 @@ describe("a dead rule", () => {
 
 test.each([
   ["bash", "", "it is empty"],
-  ["bash", "git push ", "white space"],
+  ["path", "src/a.ts ", "white space"],
   ["bash", "^git .*$", "not a regular expression"],
   ["bash", "Bash(npm test)", "names the tool already"],
   ["bash", "cd src && make", "only tightens"],

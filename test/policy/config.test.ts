@@ -142,20 +142,13 @@ describe("salvage", () => {
   });
 });
 
-describe("rules that can never apply earn a warning", () => {
+describe("a surface that is nearly a known one earns a warning", () => {
   test.each([
     ["Bash", 'is taken as the name of a custom tool. Did you mean "bash"?'],
     ["path-read", 'Did you mean "path_read"?'],
-    ["mcp_*", "is taken as the exact name of a tool"],
-    ["deploy", 'do not apply until it is in extraTools, or gate is "all"'],
   ])("%s", async (surface, warning) => {
     const { diagnostics } = await policy(rules({ [surface]: "deny" }));
     expect(diagnostics).toMatchObject([{ severity: "warning", line: 3, message: expect.stringContaining(warning) }]);
-  });
-
-  test("but not once either layer gates the tool", async () => {
-    const layers = { ...rules({ deploy: "deny" }), project: { extraTools: ["deploy"] } };
-    expect((await policy(layers)).diagnostics).toEqual([]);
   });
 });
 

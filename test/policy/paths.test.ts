@@ -25,6 +25,13 @@ describe("path patterns", () => {
   });
 });
 
+describe("an accent matches whether it is composed or not", () => {
+  decides(workspace, rules({ path: { "donn\u00e9es/*": "deny", "e\u0301te\u0301/*": "deny" } }), {
+    allow: [read("donnees/x")],
+    deny: [read("donne\u0301es/x"), "cat \u00e9t\u00e9/x", "cat \u00e9te\u0301/x"],
+  });
+});
+
 describe("directions", () => {
   const permission = {
     write: "allow",

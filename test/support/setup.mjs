@@ -84,3 +84,28 @@ export function oracleTools() {
     ...(works("strace") ? [] : [condaFolder("strace", "strace", "The oracle needs strace")]),
   ];
 }
+
+const CHROMIUMS = ["chromium", "chromium-browser", "google-chrome", "Google Chrome", "chrome.exe"];
+const CHROME_FOLDERS = ["/Applications/Google Chrome.app/Contents/MacOS", "C:/Program Files/Google/Chrome/Application"];
+
+export const NO_CHROMIUM =
+  "The browser tests need Chromium or Chrome. Install one (on Debian: sudo apt-get install chromium), or set WICKET_CHROMIUM to its path.";
+
+/** The full path of a Chromium, if there is one. */
+export function findChromium() {
+  const folders = [...(process.env.PATH ?? "").split(delimiter), ...CHROME_FOLDERS];
+  const places = CHROMIUMS.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.WICKET_CHROMIUM || places.find(existsSync);
+}
+
+/** conda-forge has no Chromium, so only root can get one here. Without it, the other tests still run. */
+export function ensureChromium() {
+  if (findChromium()) return;
+  if (process.getuid?.() === 0 && works("apt-get")) {
+    console.error("The browser tests need Chromium: installing it with apt-get.");
+    const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+    for (const args of [["update"], ["install", "-y", "--no-install-recommends", "chromium"]])
+      spawnSync("apt-get", ["-qq", ...args], { stdio: "inherit", env });
+  }
+  if (!findChromium()) console.error(NO_CHROMIUM);
+}

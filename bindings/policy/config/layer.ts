@@ -71,8 +71,18 @@ function readVerdict({ key, value }: Property, source: Source): Pick<Rule, "acti
   return undefined;
 }
 
+/** A warning for a tool's name that is nearly a known one. Too much is nearly `ls`. */
+export function toolSlip(name: string, known: readonly string[]): string | undefined {
+  const candidates = known.filter((other) => other.length > 2 || other === name.toLowerCase());
+  const hint = known.includes(name) ? "" : suggestion(name, candidates);
+  return hint ? `"${name}" is taken as the name of a custom tool.${hint}` : undefined;
+}
+
 function readSurface(property: Property, layer: LayerName, source: Source): Rule[] {
-  const { key: surface, value } = property;
+  const { key: surface, keyNode, value } = property;
+  // Any other name is a custom tool's, so a slip here cannot be an error.
+  const slip = toolSlip(surface, ["*", ...SURFACES]);
+  if (slip) source.report("warning", keyNode.offset, slip);
   const isSingle = surface === "*" || isVerdict(value);
   return (isSingle ? [property] : propertiesOf(value)).flatMap((entry) => {
     const verdict = readVerdict(entry, source);
@@ -107,22 +117,6 @@ function reportRepeats(node: Node, source: Source, inRules = false): void {
     reportRepeats(value, source, holdsRules);
   }
   for (const item of node.type === "array" ? (node.children ?? []) : []) reportRepeats(item, source, inRules);
-}
-
-/** Any other name than a surface's is a custom tool's, so a slip there cannot be an error. */
-export function reportIdleRules({ rules, source }: Layer, isGated: (tool: string) => boolean): void {
-  const custom = new Set(rules.map(({ surface }) => surface));
-  for (const known of ["*", ...SURFACES]) custom.delete(known);
-  for (const tool of custom) {
-    const hint = suggestion(
-      tool,
-      SURFACES.filter(({ length }) => length > 2),
-    );
-    const warn = (message: string) => source.report("warning", source.offsetOf(["permission", tool], "key"), message);
-    if (hint) warn(`"${tool}" is taken as the name of a custom tool.${hint}`);
-    else if (/[*?(]/.test(tool)) warn(`"${tool}" is taken as the exact name of a tool. Patterns go inside a surface.`);
-    else if (!isGated(tool)) warn(`The rules for "${tool}" do not apply until it is in extraTools, or gate is "all".`);
-  }
 }
 
 function withoutAllow({ yoloMode: _, ...written }: Config, rules: readonly Rule[]): Pick<Layer, "written" | "rules"> {

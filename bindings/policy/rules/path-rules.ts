@@ -8,6 +8,7 @@ import type { Direction } from "../decision.ts";
 import { controlGuards, type Guard, nameOfPlace, secretGuards } from "./guards.ts";
 
 const SURFACES: readonly string[] = [...PATH_SURFACES, ...FILE_TOOLS];
+const MAY_COMPOSE = /[\u0300-\uffff]/;
 const HOME_PREFIX = /^(?:~|\$HOME|\$\{HOME\})(?=[/\\]|$)/;
 
 enum GuardLane {
@@ -26,6 +27,11 @@ export function expandHome(path: string, home: string): string {
 
 export function isPathSurface(surface: string): boolean {
   return SURFACES.includes(surface);
+}
+
+/** `é` is one code point as people type it, and two as macOS often stores it. */
+function composed(text: string): string {
+  return MAY_COMPOSE.test(text) ? text.normalize("NFC") : text;
 }
 
 /** A surface's lane for the global layer. The project's is the next. */
@@ -49,7 +55,7 @@ export class PathRules {
     this.#ruleSet = new GlobSet(kernel, place.paths.isWindows ? Fold.Case | slashes : Fold.None);
     for (const [index, { pattern, surface, layer }] of this.#rules.entries()) {
       for (const spelling of spellings(pattern))
-        this.#ruleSet.add(spelling, laneOf(surface) + Number(layer === "project"), index);
+        this.#ruleSet.add(composed(spelling), laneOf(surface) + Number(layer === "project"), index);
     }
 
     const secrets = withLinkTargets(secretGuards(agentDir), place);
@@ -57,15 +63,15 @@ export class PathRules {
     this.#guardSet = new GlobSet(kernel, Fold.Case | slashes);
     for (const [index, { patterns }] of this.#guards.entries()) {
       const lane = index < secrets.length ? GuardLane.Secret : GuardLane.Control;
-      for (const spelling of patterns.flatMap(spellings)) this.#guardSet.add(spelling, lane, index);
+      for (const spelling of patterns.flatMap(spellings)) this.#guardSet.add(composed(spelling), lane, index);
     }
   }
 
   /** Afterwards `winner` and `guard` answer for this path. A path is judged on several surfaces in a row. */
   match(path: string): void {
     if (path === this.#matched) return;
-    this.#ruleSet.match(path).copyBest(this.#winners);
-    this.#guardSet.match(path).copyBest(this.#guarding);
+    this.#ruleSet.match(composed(path)).copyBest(this.#winners);
+    this.#guardSet.match(composed(path)).copyBest(this.#guarding);
     this.#matched = path;
   }
 
