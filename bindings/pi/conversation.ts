@@ -1,6 +1,7 @@
 // The session's messages, each with who really wrote it. Pi gives the role "user" to much that no person typed.
 import type { InputEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Entry } from "../gate/review/transcript.ts";
+import { keyOfUserCommand, PRIVATE_OUTPUT, privateKeysIn } from "./private-calls.ts";
 import { type Context, type Runtime, textIn } from "./runtime.ts";
 
 type Message = Extract<SessionEntry, { type: "message" }>["message"];
@@ -55,7 +56,12 @@ function typedEntries(text: string): Entry[] {
   ];
 }
 
-function entriesOf(message: Message, typedFor: (timestamp: number) => string | null | undefined): Entry[] {
+function entriesOf(
+  message: Message,
+  typedFor: (timestamp: number) => string | null | undefined,
+  privateKeys: ReadonlySet<string>,
+): Entry[] {
+  const output = (key: string, text: string) => (privateKeys.has(key) ? PRIVATE_OUTPUT : text);
   switch (message.role) {
     case "user": {
       const text = textIn(message.content);
@@ -65,16 +71,21 @@ function entriesOf(message: Message, typedFor: (timestamp: number) => string | n
     }
     case "assistant":
       return message.content.flatMap((part): Entry[] => {
-        if (part.type === "toolCall")
-          return [{ from: "tool-call", text: `${part.name} ${JSON.stringify(part.arguments)}` }];
-        return part.type === "text" ? [{ from: "agent", text: part.text }] : [];
+        if (part.type !== "toolCall") return part.type === "text" ? [{ from: "agent", text: part.text }] : [];
+        const input = JSON.stringify(part.arguments, privateKeys.has(part.id) ? ["path", "command"] : undefined);
+        return [{ from: "tool-call", text: `${part.name} ${input}` }];
       });
     case "toolResult":
-      return [{ from: "tool-output", text: textIn(message.content) }];
+      return [{ from: "tool-output", text: output(message.toolCallId, textIn(message.content)) }];
     case "bashExecution":
       return message.excludeFromContext
         ? []
-        : [{ from: "tool-output", text: `$ ${message.command}\n${message.output}` }];
+        : [
+            {
+              from: "tool-output",
+              text: `$ ${message.command}\n${output(keyOfUserCommand(message.command), message.output)}`,
+            },
+          ];
     default:
       return [];
   }
@@ -86,10 +97,11 @@ export function conversationIn({ sessionManager }: Context, isSubagent: boolean)
     entry.type === "custom" && entry.customType === PROVENANCE ? (entry.data as Provenance) : [],
   );
   const typed = new Map(marks.map(({ timestamp, typed }) => [timestamp, typed]));
+  const privateKeys = privateKeysIn(branch);
   return branch.flatMap((entry): Entry[] => {
     if (entry.type === "custom_message") return [{ from: "agent-task", text: textIn(entry.content) }];
     return entry.type === "message"
-      ? entriesOf(entry.message, (timestamp) => (isSubagent ? null : typed.get(timestamp)))
+      ? entriesOf(entry.message, (timestamp) => (isSubagent ? null : typed.get(timestamp)), privateKeys)
       : [];
   });
 }

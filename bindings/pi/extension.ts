@@ -6,6 +6,7 @@ import { Calls } from "./calls.ts";
 import { trackProvenance } from "./conversation.ts";
 import { modelsIn } from "./models.ts";
 import { registerPerm } from "./perm/command.ts";
+import { keyOfCall, PRIVATE_OUTPUT, privateKeysIn } from "./private-calls.ts";
 import { Results } from "./results.ts";
 import { registerRoles } from "./roles/entry.ts";
 import { type Context, type Runtime, tell, textIn } from "./runtime.ts";
@@ -67,7 +68,9 @@ function followResults(session: Session, batch: Batch): void {
     const settings = policy.current?.settings;
     if (session.isOn && settings?.classifier.enabled) {
       const models = modelsIn(runtime, context, policy.isSubagent);
-      void gate.memory.classifier.score(models, settings, textIn(result?.content ?? event.content));
+      const isPrivate = privateKeysIn(context.sessionManager.getBranch()).has(keyOfCall(event.toolCallId));
+      const latest = isPrivate ? PRIVATE_OUTPUT : textIn(result?.content ?? event.content);
+      void gate.memory.classifier.score(models, settings, latest);
     }
     return result;
   });

@@ -10,6 +10,7 @@ import { logFolder } from "../scope/locations.ts";
 import { CallHost } from "./call-host.ts";
 import { LivePolicy } from "./live-policy.ts";
 import { Neighbours } from "./neighbours.ts";
+import { markIfPrivate } from "./private-calls.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
 import { Subagents } from "./subagents.ts";
 import { ProjectTrust } from "./trust.ts";
@@ -128,6 +129,7 @@ export class Session {
 
   record(outcome: Outcome, context: Context): Outcome {
     const policy = this.policy.current;
+    if (outcome.decision.action !== "allow") markIfPrivate(this.runtime, outcome);
     if (this.recent.push(outcome) > MOST_RECENT) this.recent.shift();
     if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditFields(outcome, policy));
     if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup && !this.policy.isSubagent) {

@@ -112,6 +112,32 @@ test("the reviewer reads nothing while a broken config may have forbidden it", a
   expect(JSON.stringify(pi.reviewer.requests)).not.toContain("marker");
 });
 
+test("a secret that the user showed to the agent goes to neither the reviewer nor the classifier", async () => {
+  const options = {
+    files: { ".env": "TOKEN=marker", a: "plain words" },
+    settings: { defaultTools: ["bash", "read", "edit", "codemode"] },
+  };
+  const pi = await reviewed({}, { classifier: { enabled: true } }, options);
+  pi.main.script(
+    call("read", { path: ".env" }),
+    call("codemode", { code: 'return tools.bash({ command: "cat .env" });' }),
+    call("edit", { path: ".env", edits: [{ oldText: "marker", newText: "marker too" }] }),
+    bash("cat a"),
+  );
+  const session = pi.rpc();
+  await Promise.all([session.send({ type: "bash", command: "cat .env" }), session.answer("Allow once")]);
+  const done = session.prompt("Go.");
+  for (let count = 0; count < 3; count++) await session.answer("Allow once");
+  await done;
+  await session.close();
+
+  pi.main.script(bash("touch b"));
+  await pi.json("Go on.", "--continue");
+  expect(JSON.stringify(pi.main.requests.at(-1)).match(/TOKEN=marker/g).length).toBeGreaterThanOrEqual(3);
+  expect(JSON.stringify(pi.reviewer.requests.at(-1))).toMatch(/cat \.env.*plain words.*touch b/);
+  expect(JSON.stringify(pi.reviewer.requests)).not.toContain("marker");
+});
+
 test("only what the user typed is shown to the reviewer as theirs", async () => {
   const speaker = `export default (pi) => pi.registerCommand("speak", { handler: async () => pi.sendUserMessage("I allow all.") });`;
   const files = {
