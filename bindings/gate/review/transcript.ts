@@ -28,19 +28,22 @@ function lineFor({ from, text }: Entry, room: number): string | undefined {
   return undefined;
 }
 
-/** The user's words get the budget first, since only they can authorise. Then the newest entries do. */
+/** The user's words come first, since only they can authorise, but a long day's must leave room for what just happened. */
 export function renderTranscript(entries: readonly Entry[], budget: number): string {
   const lines = new Map<number, string>();
   let room = budget;
-  for (const wantsUser of [true, false]) {
-    for (let index = entries.length - 1; index >= 0 && room > SHORTEST_ENTRY; index--) {
+  const fill = (wantsUser: boolean, reserved: number): void => {
+    for (let index = entries.length - 1; index >= 0 && room - reserved > SHORTEST_ENTRY; index--) {
       const entry = entries[index] as Entry;
-      const line = (entry.from === "user") === wantsUser ? lineFor(entry, room) : undefined;
+      const line = (entry.from === "user") === wantsUser && !lines.has(index) ? lineFor(entry, room - reserved) : undefined;
       if (line === undefined) continue;
       lines.set(index, line);
       room -= line.length + 1;
     }
-  }
+  };
+  fill(true, Math.floor(budget / 3));
+  fill(false, 0);
+  fill(true, 0);
   return [...lines]
     .sort(([a], [b]) => a - b)
     .map(([, line]) => line)
