@@ -1,4 +1,5 @@
 // The calls of one model reply. Pi has them all judged before any runs, so one can plant a link under another's path.
+import { existsSync } from "node:fs";
 import { type Outcome, objects } from "../gate/outcome.ts";
 import { FILE_TOOLS } from "../policy/config/schema.ts";
 import type { Vote } from "../policy/decision.ts";
@@ -7,6 +8,11 @@ import type { Policy } from "../policy/policy.ts";
 function mayCreateLinks({ request, decision }: Outcome): boolean {
   if (request.tool !== "bash") return !(FILE_TOOLS as readonly string[]).includes(request.tool);
   return decision.votes.some(({ object, basis }) => object === "command" && basis.kind !== "profile");
+}
+
+/** After `rm ~/logs/*` the pattern matches nothing, and so reads as one more path. */
+function isGone({ direction, subject, unresolved }: Vote): boolean {
+  return direction !== undefined && !unresolved && !existsSync(subject);
 }
 
 export class Batch {
@@ -37,6 +43,7 @@ export class Batch {
     const keyOf = (vote: Vote) =>
       JSON.stringify([vote.object, vote.subject, vote.direction, vote.action, vote.basis.kind]);
     const known = new Set(outcome.decision.votes.map(keyOf));
-    return action === "allow" ? undefined : votes.find((vote) => objects(vote) && !known.has(keyOf(vote)));
+    const isNew = (vote: Vote) => objects(vote) && !known.has(keyOf(vote)) && !isGone(vote);
+    return action === "allow" ? undefined : votes.find(isNew);
   }
 }

@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, call, createPi } from "../support/pi.ts";
 
@@ -81,4 +83,23 @@ test("a result is withheld if another call of the batch planted a link under its
     { isError: false, text: FILES["src/a.ts"] },
   ]);
   expect(JSON.stringify(pi.main.requests)).not.toContain("marker");
+});
+
+test("a result is not withheld for what an approved call did to its own paths", async () => {
+  const files = { "../home/logs/a.log": "", "../home/old/a.txt": "", "a.txt": "", "b.txt": "", "sub/c": "" };
+  const pi = await createPi({ files, config: { onAskWithoutUI: "allow" } });
+  symlinkSync("old", join(pi.home, "link"));
+  const commands = [
+    "rm ~/logs/*.log",
+    "touch ~/old/b.txt; ls ~/old/*",
+    "rm ~/link",
+    "mv a.txt ~/moved",
+    "mkdir ~/new && cp b.txt ~/new",
+    "cd sub && rm c && cd .. && rmdir sub",
+    "mkdir fresh && cd fresh && git init -q && git status",
+    "ln -s ~/old here",
+  ];
+  pi.main.script(commands.map(bash));
+  const { toolResults } = await pi.json();
+  expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
 });
