@@ -28,6 +28,11 @@ test("the reference policy allows nothing by a wildcard, and leaves the failure 
   expect(settings.onReviewUnavailable).toBe("ask");
 });
 
+test("the manual lists every setting", async () => {
+  const manual = readFileSync(new URL("../../docs/configuration.md", import.meta.url), "utf8");
+  for (const [name] of leaves((await policy()).settings)) expect(manual).toContain(`| \`${name}\` `);
+});
+
 test("the example has no problems", async () => {
   expect((await policy({ global: EXAMPLE })).diagnostics).toEqual([]);
 });
