@@ -3,6 +3,9 @@ import type { LayerName } from "../policy/config/layer.ts";
 import type { Environment } from "../policy/policy.ts";
 import type { Disk } from "../shell/disk.ts";
 
+export const VIEWS = ["policy", "stacks", "profiles"] as const;
+export type View = (typeof VIEWS)[number];
+
 export interface ConfigState {
   readonly file: string;
   /** Absent if there is no such file, or it is not loaded. */

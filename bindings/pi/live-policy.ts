@@ -2,11 +2,11 @@
 import { fileURLToPath } from "node:url";
 import type { EditableConfig } from "../gate/remember/saved-rules.ts";
 import { freshEngine, loadWith } from "../host/load-policy.ts";
-import { readWorkspace, type Workspace } from "../host/workspace.ts";
+import { readWorkspace, saveConfig, type Workspace } from "../host/workspace.ts";
 import type { LayerName } from "../policy/config/layer.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
-import { readText, requireInside, saveFile } from "../scope/files.ts";
+import { readText } from "../scope/files.ts";
 import { globalConfigPath, projectConfigPath } from "../scope/locations.ts";
 import { shellAlteration } from "../scope/pi-settings.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
@@ -65,7 +65,7 @@ export class LivePolicy {
   }
 
   async #refresh(context: Context): Promise<Policy> {
-    const workspace = await this.#read(context);
+    const workspace = await this.read(context);
     const isSame = (part: keyof Workspace) =>
       JSON.stringify(workspace[part]) === JSON.stringify(this.workspace?.[part]);
     if (this.current && isSame("configs") && isSame("environment")) return this.current;
@@ -86,7 +86,8 @@ export class LivePolicy {
     return loadWith(this.#engine, configs, { ...environment, forceOn: true });
   }
 
-  async #read(context: Context): Promise<Workspace> {
+  /** The files as they are now. The policy in force stays as it is. */
+  async read(context: Context): Promise<Workspace> {
     const { agent } = this.#runtime;
     const { isSubagent } = this;
     const [cwd, agentDir] = [context.cwd, agent.getAgentDir()];
@@ -114,14 +115,25 @@ export class LivePolicy {
     }
   }
 
+  mayEditProject(context: Context): boolean {
+    const file = projectConfigPath(context.cwd);
+    return this.#trust.decision(context) ?? (ownConfigs.has(file) || !readText(file));
+  }
+
+  /** The new text applies at once. */
+  async save(context: Context, layer: LayerName, before: string | undefined, text: string): Promise<void> {
+    saveConfig({ cwd: context.cwd, agentDir: this.#runtime.agent.getAgentDir() }, layer, before, text);
+    if (layer === "project" && before === undefined) ownConfigs.add(projectConfigPath(context.cwd));
+    await this.refresh(context);
+  }
+
   /** The files that a rule could be saved in, as they are now. */
   editable(context: Context): EditableConfig[] {
     const { workspace } = this;
     if (!workspace || !this.isFromFiles) return [];
     const projectFile = projectConfigPath(context.cwd);
-    const mayEditProject = this.#trust.decision(context) ?? (ownConfigs.has(projectFile) || !readText(projectFile));
     return [
-      ...(mayEditProject ? this.#editable(context, workspace, "project", projectFile) : []),
+      ...(this.mayEditProject(context) ? this.#editable(context, workspace, "project", projectFile) : []),
       ...this.#editable(context, workspace, "global", globalConfigPath(this.#runtime.agent.getAgentDir())),
     ];
   }
@@ -130,12 +142,7 @@ export class LivePolicy {
     const read = readText(file);
     const isBroken = this.current?.diagnostics.some((problem) => problem.file === file && problem.severity === "error");
     if (isBroken || (read && "error" in read)) return [];
-    const save = async (text: string): Promise<void> => {
-      if (layer === "project") requireInside(context.cwd, file);
-      saveFile(file, read?.text, text);
-      if (layer === "project" && !read) ownConfigs.add(file);
-      await this.refresh(context);
-    };
+    const save = (text: string) => this.save(context, layer, read?.text, text);
     const policyWith = (text: string) =>
       this.#load({ ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } });
     return [{ layer, text: read?.text ?? "", policyWith, save }];

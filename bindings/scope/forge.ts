@@ -1,7 +1,7 @@
 // Where prompt stacks, profiles and their modules are kept, and writing there.
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { requireInside, saveFile } from "./files.ts";
+import { requireInside, requireUnchanged, saveFile } from "./files.ts";
 import { projectDir, resolveUserPath } from "./locations.ts";
 
 export const FORGE_FOLDERS = { stack: "prompt-stacks", profile: "agent-profiles", modules: "extensions" } as const;
@@ -60,13 +60,30 @@ export function requireContained(root: string, file: string): void {
   for (let path = file, step = 0; step < steps; path = dirname(path), step++) requireInside(dirname(path), path);
 }
 
+function requireWritable({ cwd, globalDir, trusted }: ForgeScope, scope: "global" | "project", file: string): void {
+  if (!trusted) throw new Error("This project is not trusted, so nothing is saved from it.");
+  requireContained(scope === "global" ? globalDir : cwd, file);
+}
+
 /** Saves a file of one scope that held `before` when it was read, or was absent. */
 export function saveForgeFile(
-  { cwd, globalDir, trusted }: ForgeScope,
+  place: ForgeScope,
   scope: "global" | "project",
   { file, before, text }: { file: string; before: string | undefined; text: string },
 ): void {
-  if (!trusted) throw new Error("This project is not trusted, so nothing is saved from it.");
-  requireContained(scope === "global" ? globalDir : cwd, file);
+  requireWritable(place, scope, file);
   saveFile(file, before, text);
+}
+
+/** Removes a file that still holds `before`. `first` runs once that is known, and may throw to keep the file. */
+export function removeForgeFile(
+  place: ForgeScope,
+  scope: "global" | "project",
+  { file, before }: { file: string; before: string | undefined },
+  first: () => void,
+): void {
+  requireWritable(place, scope, file);
+  requireUnchanged(file, before);
+  first();
+  rmSync(file);
 }

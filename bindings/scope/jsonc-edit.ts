@@ -1,5 +1,5 @@
 // Edits JSONC in place. jsonc-parser's own insertion would move a comment away from the line that it is about.
-import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { createScanner, type JSONPath, type Node, type ParseError, parseTree } from "jsonc-parser";
 
 /** The text is not one that can be edited without losing something. */
 export class EditError extends Error {}
@@ -38,15 +38,24 @@ function commaAfter(text: string, offset: number): number | undefined {
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
-/** Adds a property after the one at `index`, or first if that is -1. */
-export function insertProperty(text: string, object: Node, index: number, key: string, value: unknown): string {
+type Path = Readonly<JSONPath>;
+
+/** Adds a property after the one at `index`, or first if that is -1. With a number for its key, an array's element. */
+export function insertProperty(
+  text: string,
+  object: Node,
+  index: number,
+  key: string | number,
+  value: unknown,
+): string {
   const properties = object.children ?? [];
   const previous = properties[index];
   const start = previous ? endOf(previous) : object.offset + 1;
   const { end, hasComma, endsLine } = restOfLine(text, start);
   // A comma that stands on a later line will follow the new property.
   const needsComma = hasComma || (index < properties.length - 1 && commaAfter(text, end) === undefined);
-  const member = (json: string): string => `${JSON.stringify(key)}: ${json}${needsComma ? "," : ""}`;
+  const name = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
+  const member = (json: string): string => `${name}${json}${needsComma ? "," : ""}`;
 
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -74,32 +83,34 @@ export function openObject(given: string): { text: string; root: Node } {
 }
 
 /** Of repeated keys the last one counts, as it does when the file is read. */
-export function nodeAt(root: Node, path: readonly string[]): Node | undefined {
+export function nodeAt(root: Node, path: Path): Node | undefined {
   return path.reduce<Node | undefined>(
     (node, key) =>
       node?.type === "object"
         ? node.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1]
-        : undefined,
+        : node?.children?.[key as number],
     root,
   );
 }
 
-/** Sets the value at a path, adding the objects on the way that are missing. */
-export function setValue(given: string, path: readonly string[], value: unknown): string {
+/** Sets the value at a path, adding what is missing on the way. An index past an array's end appends to it. */
+export function setValue(given: string, path: Path, value: unknown): string {
   const { text, root } = openObject(given);
   const node = nodeAt(root, path);
   if (node) return replaceValue(text, node, JSON.stringify(value));
-  const [way, key] = [path.slice(0, -1), path.at(-1) as string];
+  const [way, key] = [path.slice(0, -1), path.at(-1) as string | number];
+  const kind = typeof key === "string" ? "object" : "array";
   const parent = nodeAt(root, way);
-  if (!parent) return setValue(text, way, { [key]: value });
-  if (parent.type !== "object") throw new EditError(`${way.join(".")} is not an object, and was left as it is.`);
+  if (!parent) return setValue(text, way, kind === "object" ? { [key]: value } : [value]);
+  if (parent.type !== kind) throw new EditError(`${way.join(".")} is not an ${kind}, and was left as it is.`);
   return insertProperty(text, parent, (parent.children?.length ?? 0) - 1, key, value);
 }
 
-/** Removes the property at a path, each time that it is written. Comments around it stay. */
-export function removeValue(given: string, path: readonly string[]): string {
+/** Removes the element at a path, or the property each time that it is written. Comments around it stay. */
+export function removeValue(given: string, path: Path): string {
   const { text, root } = openObject(given);
-  const property = nodeAt(root, path)?.parent;
+  const node = nodeAt(root, path);
+  const property = node?.parent?.type === "array" ? node : node?.parent;
   if (!property) return given;
   const siblings = property.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(property) - 1];
@@ -111,5 +122,22 @@ export function removeValue(given: string, path: readonly string[]): string {
   const joined = ownsLine
     ? before.replace(/(?:\r?\n)?[ \t]*$/, "") + after.replace(/^[ \t]+/, "")
     : before + after.replace(/^ /, "");
-  return removeValue(joined, path);
+  return property === node ? joined : removeValue(joined, path);
+}
+
+/** Moves an array's element to another index, with the comments on the lines above it. */
+export function moveElement(given: string, path: Path, from: number, to: number): string {
+  const { text, root } = openObject(given);
+  const array = nodeAt(root, path) as Node;
+  const places = (array.children ?? []).map((node, index, all) => {
+    const { end } = restOfLine(text, index > 0 ? endOf(all[index - 1] as Node) : array.offset + 1);
+    const gap = text.slice(end, node.offset);
+    const start = commaAfter(text, end) === undefined ? node.offset - gap.trimStart().length : node.offset;
+    return { start, content: text.slice(start, endOf(node)) };
+  });
+  const moved = places.toSpliced(from, 1).toSpliced(to, 0, ...places.slice(from, from + 1));
+  return places.reduceRight(
+    (edited, { start, content }, index) => splice(edited, start, content.length, moved[index]?.content ?? content),
+    text,
+  );
 }

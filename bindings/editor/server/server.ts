@@ -7,16 +7,19 @@ import { pipeline } from "node:stream/promises";
 import * as z from "zod/mini";
 import { ChangedFile } from "../../scope/files.ts";
 import { ticketFolder } from "../../scope/locations.ts";
+import type { View } from "../protocol.ts";
 import { randomSecret, requireOwnOrigin, requireToken } from "./access.ts";
 import { assetAt, CONTENT_POLICY } from "./assets.ts";
 import { HttpError, type Routes, readBody } from "./http.ts";
 import { Launcher } from "./launcher.ts";
 import { type PolicyHost, policyRoutes } from "./policy-routes.ts";
-
-export type View = "policy" | "stacks" | "profiles";
+import { roleRoutes } from "./role-routes.ts";
+import type { RolesHost } from "./roles-host.ts";
 
 export interface EditorHost {
   readonly policy: PolicyHost;
+  /** Called for each request, and not before the page asks about stacks or profiles. */
+  roles(): Promise<RolesHost>;
 }
 
 const ADDRESS = "127.0.0.1";
@@ -49,9 +52,9 @@ export class EditorServer {
     }),
   );
 
-  private constructor({ policy }: EditorHost) {
+  private constructor({ policy, roles }: EditorHost) {
     this.#launcher = new Launcher(ticketFolder(policy.agentDir));
-    this.#routes = { ...policyRoutes(policy) };
+    this.#routes = { ...policyRoutes(policy), ...roleRoutes(roles) };
   }
 
   /** Any free port serves if the preferred one is taken. */

@@ -35,7 +35,8 @@ export function renderTranscript(entries: readonly Entry[], budget: number): str
   const fill = (wantsUser: boolean, reserved: number): void => {
     for (let index = entries.length - 1; index >= 0 && room - reserved > SHORTEST_ENTRY; index--) {
       const entry = entries[index] as Entry;
-      const line = (entry.from === "user") === wantsUser && !lines.has(index) ? lineFor(entry, room - reserved) : undefined;
+      const line =
+        (entry.from === "user") === wantsUser && !lines.has(index) ? lineFor(entry, room - reserved) : undefined;
       if (line === undefined) continue;
       lines.set(index, line);
       room -= line.length + 1;

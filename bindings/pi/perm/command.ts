@@ -1,5 +1,6 @@
 // `/perm` and its completions.
 import { counted } from "../../policy/explain.ts";
+import { uiCommand } from "../editor/entry.ts";
 import type { Session } from "../session.ts";
 import { Subcommands } from "../subcommands.ts";
 import { check, log, why } from "./decisions.ts";
@@ -34,6 +35,7 @@ const SUBCOMMANDS = new Subcommands("perm", {
   log,
   setup,
   suggest,
+  ui: uiCommand("policy"),
   grants,
   revoke,
   "clear-grants": clearGrants,

@@ -16,7 +16,9 @@ function isNeeded({ cwd, sessionManager }: Context): boolean {
   );
 }
 
-export function registerRoles(session: Session): void {
+export type OpenRoles = (context: Context) => Promise<Start.Started["roles"]>;
+
+export function registerRoles(session: Session): OpenRoles {
   const { pi } = session.runtime;
   let loading: Promise<Start.Started> | undefined;
   const load = (context: Context, reason?: Start.Reason) => {
@@ -67,4 +69,9 @@ export function registerRoles(session: Session): void {
       line !== "next" && "next".startsWith(line) ? [{ value: "next", label: "next" }] : null,
     handler: capture,
   });
+  return async (context) => {
+    const { roles, ready } = await load(context);
+    await ready;
+    return roles;
+  };
 }

@@ -33,7 +33,7 @@ export class Library {
   }
 
   /** Files may have arrived since the last reading, so each one asks anew whether it may read them. */
-  async #place(context: Context): Promise<ForgeScope> {
+  async place(context: Context): Promise<ForgeScope> {
     const { trust } = this.#session;
     const trusted = this.needsAnswer(context)
       ? await trust.ask(context, "prompt stacks, profiles or modules, which can switch the model and run code")
@@ -43,18 +43,18 @@ export class Library {
 
   /** What is on disk now. Nothing changes for the session. */
   async peek(context: Context): Promise<Catalogs> {
-    return loadRoles(await this.#place(context), this.toolkit.registry.slotNames);
+    return loadRoles(await this.place(context), this.toolkit.registry.slotNames);
   }
 
   async read(context: Context, { withModules }: { withModules: boolean }): Promise<void> {
-    const place = await this.#place(context);
+    const place = await this.place(context);
     if (withModules) await this.modules.load(place, this.toolkit, this.#session.runtime.evalModule);
     this.catalogs = loadRoles(place, this.toolkit.registry.slotNames);
     this.isTrusted = place.trusted;
   }
 
   async requireTrust(context: Context): Promise<ForgeScope> {
-    const place = await this.#place(context);
+    const place = await this.place(context);
     if (!place.trusted) throw new Error(UNTRUSTED);
     return place;
   }

@@ -17,9 +17,13 @@ function requireFree({ cwd }: Context, file: string): void {
   if (existsSync(file)) throw new Error(`${file} exists already; choose another name.`);
 }
 
+export async function redactedPayload(payload: unknown, { model, modelRegistry }: Context): Promise<string> {
+  const key = model && (await modelRegistry.getApiKeyForProvider(model.provider));
+  return redactedJson(payload, key ? [key] : []);
+}
+
 async function deliver(payload: unknown, context: Context, file: string | undefined): Promise<string> {
-  const key = context.model && (await context.modelRegistry.getApiKeyForProvider(context.model.provider));
-  const text = redactedJson(payload, key ? [key] : []);
+  const text = await redactedPayload(payload, context);
   if (file === undefined) {
     const cut = text.length > LONGEST_SHOWN ? "\n… /payload next save=PATH keeps all of it." : "";
     return `The request, with secrets redacted:\n${text.slice(0, LONGEST_SHOWN).split("\n").map(visible).join("\n")}${cut}`;

@@ -5,8 +5,8 @@ import { type Message, textOf } from "../../roles/compile/messages.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector, isOptOut } from "../../roles/selector.ts";
 import { isEnabled, type Stack } from "../../roles/stack/schema.ts";
+import { uiCommand } from "../editor/entry.ts";
 import { Subcommands } from "../subcommands.ts";
-import { conversationOf } from "./branch.ts";
 import {
   listing,
   loaded,
@@ -19,7 +19,7 @@ import {
 } from "./command-parts.ts";
 import { UNTRUSTED } from "./library.ts";
 import { importSilly, migrate } from "./preset-files.ts";
-import { compilationOf } from "./requests.ts";
+import { rehearse } from "./requests.ts";
 import type { Roles } from "./roles.ts";
 
 const NO_STACKS = "There are no prompt stacks in .pi/forge/prompt-stacks or ~/.pi/forge/prompt-stacks.";
@@ -91,18 +91,17 @@ const preview: Subcommand = {
   description: "Show what a stack would send",
   complete: completeStack,
   run(roles, context, line) {
-    const { library, selection, tools } = roles;
+    const { library, selection } = roles;
     const [selector = selection.selector] = readArguments(line, "/preset preview [stack]").words;
     const { key, definition } = usableStack(library.catalogs.stacks, selector);
-    const selectedTools = tools.keptBy(definition.tools);
-    const compilation = compilationOf(roles, context, definition, {
-      ...context.getSystemPromptOptions(),
-      selectedTools,
-    });
-    const system = compilation.system(context.getSystemPrompt());
-    const messages = compilation.messages(conversationOf(context));
+    const { compilation, tools, system, messages } = rehearse(
+      roles,
+      context,
+      definition,
+      context.getSystemPromptOptions(),
+    );
     const lines = [
-      `Preview of ${formatSelector(key)}. Tools: ${selectedTools.join(", ") || "none"}.`,
+      `Preview of ${formatSelector(key)}. Tools: ${tools.join(", ") || "none"}.`,
       "--- system ---",
       ...system.split("\n"),
       ...describeMessages(messages, (message) => compilation.generated(message)),
@@ -158,6 +157,7 @@ export const PRESET = new Subcommands<Roles>("preset", {
   validate,
   diagnostics,
   reload,
+  ui: uiCommand("stacks"),
   status: { ...list, description: "The same as list" },
   "import-silly": importSilly,
   "migrate-stacks": migrate,

@@ -2,6 +2,7 @@
 import type { BuildSystemPromptOptions, ContextEvent } from "@earendil-works/pi-coding-agent";
 import { Compilation } from "../../roles/compile/compiler.ts";
 import { latestUserText } from "../../roles/compile/messages.ts";
+import type { Rehearsal } from "../../roles/compile/rehearsal.ts";
 import type { Stack } from "../../roles/stack/schema.ts";
 import type { Context } from "../runtime.ts";
 import { conversationOf, VARIABLES } from "./branch.ts";
@@ -24,6 +25,13 @@ export function compilationOf(
     piDocs: { readme: agent.getReadmePath(), docs: agent.getDocsPath(), examples: agent.getExamplesPath() },
   };
   return new Compilation(stack, runtime, library.toolkit, VARIABLES.read(context)?.variables);
+}
+
+export function rehearse(roles: Roles, context: Context, stack: Stack, options: BuildSystemPromptOptions): Rehearsal {
+  const tools = roles.tools.keptBy(stack.tools);
+  const compilation = compilationOf(roles, context, stack, { ...options, selectedTools: tools });
+  const system = compilation.system(context.getSystemPrompt());
+  return { compilation, tools, system, messages: compilation.messages(conversationOf(context)) };
 }
 
 export function shapeRequests(roles: Roles): void {

@@ -40,10 +40,10 @@ function Suggested({ analyst, past, state, configs, layer, draft }: Props) {
     [past.value, configs, layer],
     2 * PAUSE_MILLISECONDS,
   );
-  if (!error && !value?.rules.length) return null;
   return (
     <Section title="Suggested rules" aside={<span class="faint">for the {layer} config</span>} isBusy={isPending}>
       {error && <Note tone="error">{visible(error)}</Note>}
+      {value?.rules.length === 0 && <p class="faint">There is no rule to suggest.</p>}
       <ul class="suggestions">
         {value?.rules.map((rule) => (
           <li key={rule.surface + rule.text} title={`Such as: ${rule.example}`}>
