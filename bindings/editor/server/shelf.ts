@@ -1,4 +1,5 @@
 // The stacks and profiles on disk, for the length of one request: listing, checking and changing them.
+
 import { forgeConfigPaths } from "../../delegation/locations.ts";
 import { BACKENDS, clearProfileEntry, ProfileConfig } from "../../delegation/profile-config.ts";
 import { describeDiagnostic } from "../../policy/explain.ts";
@@ -9,7 +10,8 @@ import { setupOf } from "../../roles/profile/apply.ts";
 import { preflight } from "../../roles/profile/preflight.ts";
 import { readProfile } from "../../roles/profile/schema.ts";
 import { diagnosticAt, fileNameOf, isError, type Resource } from "../../roles/resource.ts";
-import { formatSelector, parseSelector, type ResourceKey, required, SCOPES } from "../../roles/selector.ts";
+import { required } from "../../roles/result.ts";
+import { formatSelector, parseSelector, type ResourceKey, SCOPES } from "../../roles/selector.ts";
 import { readStack } from "../../roles/stack/read.ts";
 import { type ForgeScope, projectForgeDir, removeForgeFile, saveForgeFile } from "../../scope/forge.ts";
 import type { Revision } from "../protocol.ts";

@@ -1,4 +1,5 @@
 // One Pi session, as the editor's server needs it.
+
 import type { BuildSystemPromptOptions } from "@earendil-works/pi-coding-agent";
 import type { Revision } from "../../editor/protocol.ts";
 import type { Applied } from "../../editor/role-protocol.ts";
@@ -6,7 +7,8 @@ import type { PolicyReading } from "../../editor/server/policy-routes.ts";
 import type { RolesHost, RunningPi } from "../../editor/server/roles-host.ts";
 import type { LayerName } from "../../policy/config/layer.ts";
 import { readProvenance, sourceState } from "../../roles/profile/provenance.ts";
-import { formatSelector, required } from "../../roles/selector.ts";
+import { required } from "../../roles/result.ts";
+import { formatSelector } from "../../roles/selector.ts";
 import { readText } from "../../scope/files.ts";
 import { capabilitiesIn, setupIn } from "../roles/agent.ts";
 import { PROVENANCE } from "../roles/branch.ts";
@@ -39,13 +41,11 @@ function runningPi(roles: Roles, context: Context, payload: PayloadCapture): Run
     }),
     capabilities: () => capabilitiesIn(runtime, context, library.toolkit.kernel),
     models: () =>
-      context.modelRegistry
-        .getAvailable()
-        .map((model) => ({
-          provider: model.provider,
-          id: model.id,
-          levels: runtime.ai.getSupportedThinkingLevels(model),
-        })),
+      context.modelRegistry.getAvailable().map((model) => ({
+        provider: model.provider,
+        id: model.id,
+        levels: runtime.ai.getSupportedThinkingLevels(model),
+      })),
     async useStack(selector) {
       await roles.reload(context, false);
       roles.select(context, selector && formatSelector(required(library.catalogs.stacks.resolve(selector)).key));

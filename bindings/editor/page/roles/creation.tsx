@@ -1,16 +1,12 @@
 // New, forked and imported resources. Each asks for an ID and a scope.
+
 import type { ComponentChildren } from "preact";
 import { visible } from "../../../policy/explain.ts";
 import type { Kind } from "../../../roles/catalog.ts";
 import { captureProfile } from "../../../roles/profile/capture.ts";
 import { formatModel, readProfile, stackKeyFor } from "../../../roles/profile/schema.ts";
-import {
-  formatSelector,
-  parseSelector,
-  type ResourceKey,
-  type ResourceScope,
-  required,
-} from "../../../roles/selector.ts";
+import { required } from "../../../roles/result.ts";
+import { formatSelector, parseSelector, type ResourceKey, type ResourceScope } from "../../../roles/selector.ts";
 import { HISTORY_SLOT, STACK_TYPE, type Stack } from "../../../roles/stack/schema.ts";
 import { setValue } from "../../../scope/jsonc-edit.ts";
 import type { Row } from "../../role-protocol.ts";

@@ -7,6 +7,8 @@ import { OrderedList } from "../form/ordered-list.tsx";
 import { Button } from "../ui/parts.tsx";
 import { SlotOptions } from "./slot-options.tsx";
 
+const LIMITS = ["targets", "roles", "trimStrings", "minDepth", "maxDepth", "maxMessages", "maxChars"];
+
 const isSlot = (item: Cursor) => item.at("kind").value === "slot";
 
 export function ItemsForm({ root, slots }: { root: Cursor; slots: readonly string[] }) {
@@ -125,19 +127,24 @@ export function RegexForm({ root }: { root: Cursor }) {
       >
         {(rule) => (
           <>
-            <Field at={rule.at("id")} label="Rule ID" isRequired />
-            <Field at={rule.at("stage")} label="Stage" isRequired />
-            <Field at={rule.at("effect")} label="Effect" choices={["outgoing", "finalize"]} fallback="outgoing" />
             <Field at={rule.at("pattern")} label="Pattern" isRequired isCode />
             <Field at={rule.at("replace")} label="Replacement" isCode />
             <Field at={rule.at("flags")} label="Flags" isCode />
-            <Field at={rule.at("targets")} label="Targets" fallback="system and messages" />
-            <Field at={rule.at("roles")} label="Roles" fallback="all" />
-            <Field at={rule.at("trimStrings")} label="Cut from matches" />
-            <Field at={rule.at("minDepth")} label="Least depth" />
-            <Field at={rule.at("maxDepth")} label="Greatest depth" />
-            <Field at={rule.at("maxMessages")} label="Last messages" />
-            <Field at={rule.at("maxChars")} label="Last characters" />
+            <Field at={rule.at("stage")} label="Stage" isRequired />
+            <Field at={rule.at("effect")} label="Effect" choices={["outgoing", "finalize"]} fallback="outgoing" />
+            <Field at={rule.at("id")} label="Rule ID" isRequired />
+            <details>
+              <summary>Limits{LIMITS.some((name) => rule.keys.includes(name)) && " (some are set)"}</summary>
+              <div class="fields">
+                <Field at={rule.at("targets")} label="Targets" fallback="system and messages" />
+                <Field at={rule.at("roles")} label="Roles" fallback="all" />
+                <Field at={rule.at("trimStrings")} label="Cut from matches" />
+                <Field at={rule.at("minDepth")} label="Least depth" />
+                <Field at={rule.at("maxDepth")} label="Greatest depth" />
+                <Field at={rule.at("maxMessages")} label="Last messages" />
+                <Field at={rule.at("maxChars")} label="Last characters" />
+              </div>
+            </details>
           </>
         )}
       </OrderedList>
