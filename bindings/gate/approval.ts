@@ -14,6 +14,8 @@ export interface Question {
   readonly decision: Decision;
   /** What the reviewer said, or why it could not. */
   readonly background: Pick<Ruling, "review" | "problem">;
+  /** Where the call runs, if that is not the workspace. */
+  readonly startDir: string | undefined;
   readonly patterns: readonly Pattern[];
   /** What is wrong with the patterns, or with saving them. */
   readonly complaint: string | undefined;
@@ -85,6 +87,7 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
       request,
       decision,
       background,
+      startDir: policy.inspector.place.startDir,
       patterns: shown,
       complaint: failure ?? problem,
       choices,

@@ -3,6 +3,7 @@ import type { Decision } from "../policy/decision.ts";
 import type { Policy } from "../policy/policy.ts";
 import { askPerson, type Person, type Question } from "./approval.ts";
 import { Breaker } from "./breaker.ts";
+import { Dialogs } from "./dialogs.ts";
 import { NO_DECISION, needsPerson, type Outcome, type Request, type Ruling } from "./outcome.ts";
 import { Grants } from "./remember/grants.ts";
 import type { EditableConfig } from "./remember/saved-rules.ts";
@@ -55,8 +56,11 @@ export class Gate {
   breaker = new Breaker();
   /** How many reviews are under way. */
   reviews = 0;
-  /** Dialogs open one at a time, in order. */
-  #lastDialog: Promise<unknown> = Promise.resolve();
+  readonly dialogs: Dialogs;
+
+  constructor(dialogs = new Dialogs()) {
+    this.dialogs = dialogs;
+  }
 
   /** The user has said something new, so nothing that was approved before holds any longer. */
   forget(): void {
@@ -181,7 +185,7 @@ export class Gate {
         problem: background.problem,
       };
     }
-    const dialog = this.#lastDialog.then(async (): Promise<Ruling> => {
+    return this.dialogs.inTurn(host.signal, async (): Promise<Ruling> => {
       if (request.origin === "agent" && this.breaker.isTripped) return DENIED;
       // An earlier dialog's answer may have settled this call too.
       const { policy, signal } = host;
@@ -200,7 +204,5 @@ export class Gate {
         configs: () => host.editableConfigs(),
       });
     });
-    this.#lastDialog = dialog.catch(() => {});
-    return dialog;
   }
 }

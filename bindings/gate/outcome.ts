@@ -9,6 +9,8 @@ export interface Request extends Call {
   readonly id: string;
   /** `user` is for a command that the user typed with `!`. */
   readonly origin: "agent" | "user";
+  /** The child agent that made the call. */
+  readonly child?: string | undefined;
 }
 
 /** Why a call ended as it did, where the source alone does not say. */

@@ -9,7 +9,7 @@ import { loadPolicy } from "./load-policy.ts";
 /** Plain data, so that two readings can be compared. */
 export interface Workspace {
   readonly configs: { readonly global: FileText | undefined; readonly project: FileText | undefined };
-  readonly environment: Pick<Environment, "cwd" | "agentDir" | "shellAltered" | "isSubagent"> & {
+  readonly environment: Pick<Environment, "cwd" | "agentDir" | "shellAltered" | "isSubagent" | "launchedIn"> & {
     readonly loadedCode: readonly string[];
   };
 }

@@ -56,7 +56,7 @@ function typedEntries(text: string): Entry[] {
   ];
 }
 
-function entriesOf(
+export function entriesOf(
   message: Message,
   typedFor: (timestamp: number) => string | null | undefined,
   privateKeys: ReadonlySet<string>,

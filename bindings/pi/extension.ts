@@ -5,7 +5,6 @@ import { Batch } from "./batch.ts";
 import { Calls } from "./calls.ts";
 import { trackProvenance } from "./conversation.ts";
 import { registerEditor } from "./editor/entry.ts";
-import { modelsIn } from "./models.ts";
 import { registerPerm } from "./perm/command.ts";
 import { keyOfCall, PRIVATE_OUTPUT, privateKeysIn } from "./private-calls.ts";
 import { Results } from "./results.ts";
@@ -68,7 +67,7 @@ function followResults(session: Session, batch: Batch): void {
     const result = await results.check(event, context);
     const settings = policy.current?.settings;
     if (session.isOn && settings?.classifier.enabled) {
-      const models = modelsIn(runtime, context, policy.isSubagent);
+      const models = session.modelsIn(context);
       const isPrivate = privateKeysIn(context.sessionManager.getBranch()).has(keyOfCall(event.toolCallId));
       const latest = isPrivate ? PRIVATE_OUTPUT : textIn(result?.content ?? event.content);
       void gate.memory.classifier.score(models, settings, latest);

@@ -13,7 +13,7 @@ import { type Context, type Runtime, tell } from "./runtime.ts";
 import type { ProjectTrust } from "./trust.ts";
 
 /** Relative to the bundle. */
-const OWN_CODE = ["./", "../bindings/pi/wicket.ts", "../package.json"].map((path) =>
+const OWN_CODE = ["./", "../bindings/pi/wicket.ts", "../bindings/delegation/bundled", "../package.json"].map((path) =>
   fileURLToPath(new URL(path, import.meta.url)),
 );
 const MOST_PROBLEMS_SHOWN = 5;
@@ -41,6 +41,8 @@ export class LivePolicy {
   /** False while it cannot even be told which config files apply. */
   isFromFiles = true;
   isSubagent = false;
+  /** The policies of this session's children, which are read again whenever this one is. */
+  readonly followers = new Set<LivePolicy>();
   readonly #runtime: Runtime;
   readonly #trust: ProjectTrust;
   readonly #engine = freshEngine();
@@ -55,7 +57,10 @@ export class LivePolicy {
   refresh(context: Context): Promise<Policy | undefined> {
     const loading = this.#loading.then(() => this.#refresh(context)).catch((error: Error) => this.fail(error));
     this.#loading = loading;
-    return loading;
+    return loading.then(async (policy) => {
+      await Promise.all([...this.followers].map((follower) => follower.refresh(context)));
+      return policy;
+    });
   }
 
   /** A kernel that has trapped may be in any state, so it is never used again. */

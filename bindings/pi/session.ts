@@ -3,6 +3,7 @@ import { auditFields } from "../gate/audit/entry.ts";
 import { AuditLog } from "../gate/audit/log.ts";
 import { Gate, NO_MODEL } from "../gate/gate.ts";
 import { NO_DECISION, type Outcome, type Request } from "../gate/outcome.ts";
+import type { Models } from "../gate/review/models.ts";
 import type { Decision } from "../policy/decision.ts";
 import { counted } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -19,7 +20,7 @@ const MOST_RECENT = 50;
 
 export class Session {
   readonly runtime: Runtime;
-  readonly gate = new Gate();
+  readonly gate: Gate;
   readonly trust: ProjectTrust;
   readonly policy: LivePolicy;
   readonly log: AuditLog;
@@ -27,7 +28,7 @@ export class Session {
   readonly neighbours: Neighbours;
   readonly ended = new AbortController();
   /** The latest calls, oldest first. */
-  readonly recent: Outcome[] = [];
+  readonly recent: Outcome[];
   /** Set by `/perm on` and `/perm off`. */
   override: boolean | undefined;
   hasFlag = false;
@@ -37,21 +38,28 @@ export class Session {
   context: Context | undefined;
   /** Other extensions may speak before there is a UI to pass it on. */
   readonly #earlyWarnings: string[] = [];
-  #hasPointedToSetup = false;
+  readonly #told: { aboutSetup: boolean };
   #turn = new AbortController();
 
-  constructor(runtime: Runtime) {
+  /** A child's session has a policy and a memory of its own, and shares the rest with its parent. */
+  constructor(runtime: Runtime, child?: { parent: Session; policy: LivePolicy }) {
+    const parent = child?.parent;
     const warn = (message: string) =>
       this.context ? tell(this.context, message, "warning") : this.#earlyWarnings.push(message);
     this.runtime = runtime;
-    this.subagents = new Subagents(runtime, (context) => ({
-      isOn: this.isOn,
-      trustsProject: this.trust.decision(context),
-    }));
-    this.trust = new ProjectTrust(runtime, this.subagents);
-    this.policy = new LivePolicy(runtime, this.trust);
-    this.log = new AuditLog(logFolder(runtime.agent.getAgentDir()), warn);
-    this.neighbours = new Neighbours(runtime, warn);
+    this.subagents =
+      parent?.subagents ??
+      new Subagents(runtime, (context) => ({
+        isOn: this.isOn,
+        trustsProject: this.trust.decision(context),
+      }));
+    this.#told = parent ? parent.#told : { aboutSetup: false };
+    this.gate = new Gate(parent?.gate.dialogs);
+    this.recent = parent?.recent ?? [];
+    this.trust = parent?.trust ?? new ProjectTrust(runtime, this.subagents);
+    this.policy = child?.policy ?? new LivePolicy(runtime, this.trust);
+    this.log = parent?.log ?? new AuditLog(logFolder(runtime.agent.getAgentDir()), warn);
+    this.neighbours = parent?.neighbours ?? new Neighbours(runtime, warn);
   }
 
   /** Without a policy there is no word that the gate is off. */
@@ -85,6 +93,10 @@ export class Session {
   endTurn(): void {
     this.#turn.abort();
     this.#turn = new AbortController();
+  }
+
+  modelsIn(context: Context): Models {
+    return modelsIn(this.runtime, context, this.policy.isSubagent);
   }
 
   /** Never throws: a call that cannot be judged is blocked. */
@@ -132,8 +144,8 @@ export class Session {
     if (outcome.decision.action !== "allow") markIfPrivate(this.runtime, outcome);
     if (this.recent.push(outcome) > MOST_RECENT) this.recent.shift();
     if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditFields(outcome, policy));
-    if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup && !this.policy.isSubagent) {
-      this.#hasPointedToSetup = true;
+    if (outcome.ruling.problem === NO_MODEL && !this.#told.aboutSetup && !this.policy.isSubagent) {
+      this.#told.aboutSetup = true;
       tell(context, "Wicket has no reviewer model. Run /perm setup to choose one, and be asked less often.");
     }
     // A denial ends grants.

@@ -7,6 +7,10 @@ import { ruled, type Verdict } from "./decision.ts";
 const READING_TOOLS = new Set(["read", "grep", "find", "ls"]);
 const UNREADABLE: Verdict = { action: "ask", basis: { kind: "default", surface: "*", raisedBy: "broken-config" } };
 
+/** A child agent that Wicket launched, or one of another extension. */
+export type ChildKind = "launched" | "foreign";
+type Least = { action: Action; raisedBy: "broken-config" | "subagent" } | undefined;
+
 /** The winning rule of each layer. */
 export interface Matches {
   global: Verdict | undefined;
@@ -19,7 +23,8 @@ export class Defaults {
   readonly #usersStar: Verdict | undefined;
   readonly #star: Verdict | undefined;
   readonly #lattice: Lattice;
-  readonly #least: { action: Action; raisedBy: "broken-config" | "subagent" } | undefined;
+  readonly #least: Least;
+  readonly #leastForReading: Least;
   readonly #onUnresolved: Action;
 
   constructor(
@@ -27,7 +32,7 @@ export class Defaults {
     rules: readonly Rule[],
     settings: Settings,
     broken: readonly LayerName[],
-    isSubagent: boolean,
+    child: ChildKind | undefined,
   ) {
     const starOf = (name: string) => ruled(rules.findLast(({ surface, layer }) => surface === "*" && layer === name));
     this.#usersStar = starOf("global");
@@ -35,11 +40,11 @@ export class Defaults {
     this.#star = lattice.stricter(this.#usersStar, starOf("project"));
     this.#lattice = lattice;
     const { enabled, defaultAction } = settings.subagentPolicy;
-    this.#least = lattice.stricter(
-      // A broken file may have held a denial that could not be read, so then a person decides.
-      broken.length > 0 ? ({ action: "ask", raisedBy: "broken-config" } as const) : undefined,
-      isSubagent && enabled ? ({ action: defaultAction, raisedBy: "subagent" } as const) : undefined,
-    );
+    // A broken file may have held a denial that could not be read, so then a person decides.
+    const forBroken = broken.length > 0 ? ({ action: "ask", raisedBy: "broken-config" } as const) : undefined;
+    const forChild = child && enabled ? ({ action: defaultAction, raisedBy: "subagent" } as const) : undefined;
+    this.#least = lattice.stricter(forBroken, forChild);
+    this.#leastForReading = child === "launched" ? forBroken : this.#least;
     this.#onUnresolved = settings.onUnresolvedFacts;
   }
 
@@ -49,8 +54,9 @@ export class Defaults {
   }
 
   for(surface: string): Verdict {
-    const action = this.#star?.action ?? (READING_TOOLS.has(surface) ? "allow" : "review");
-    const least = this.#least;
+    const isReading = READING_TOOLS.has(surface);
+    const action = this.#star?.action ?? (isReading ? "allow" : "review");
+    const least = isReading ? this.#leastForReading : this.#least;
     if (least && this.#lattice.outranks(least.action, action)) {
       return { action: least.action, basis: { kind: "default", surface, raisedBy: least.raisedBy } };
     }

@@ -10,7 +10,7 @@ import { CommandJudge, type CommandParts } from "./command-judge.ts";
 import type { LayerName, Rule } from "./config/layer.ts";
 import { FILE_TOOLS, type Settings } from "./config/schema.ts";
 import { type Call, declaredInputs, type Vote, vote } from "./decision.ts";
-import { Defaults, type Matches } from "./defaults.ts";
+import { type ChildKind, Defaults, type Matches } from "./defaults.ts";
 import { Inspector } from "./inspector.ts";
 import { PathJudge } from "./path-judge.ts";
 import { reading } from "./path-uses.ts";
@@ -26,7 +26,7 @@ export interface Surroundings extends Protected {
   readonly place: Place;
   /** Why no command's name can be trusted, if that is so. */
   readonly shellAltered: string | undefined;
-  readonly isSubagent: boolean;
+  readonly child: ChildKind | undefined;
 }
 
 export interface Layers {
@@ -61,7 +61,7 @@ export class Judge {
   readonly #customTools = new Map<string, CommandRules>();
 
   constructor(kernel: Kernel, { rules, broken, user, merged }: Layers, surroundings: Surroundings) {
-    const { place, shellAltered, isSubagent } = surroundings;
+    const { place, shellAltered, child } = surroundings;
     const lattice = new Lattice(kernel);
     this.lattice = lattice;
     this.#kernel = kernel;
@@ -71,7 +71,7 @@ export class Judge {
     const rootsOf = ({ workingDirectory }: Settings) =>
       workingDirectory.allowRoots.map((root) => place.paths.resolve(place.cwd, expandHome(root, place.home)));
     const roots = { user: rootsOf(user), project: rootsOf(merged).filter((root) => !rootsOf(user).includes(root)) };
-    const defaults = new Defaults(lattice, rules, merged, broken, isSubagent);
+    const defaults = new Defaults(lattice, rules, merged, broken, child);
     const paths = new PathJudge(new PathRules(kernel, rules, place, surroundings), roots, defaults, lattice);
     const changed =
       JSON.stringify(merged.workingDirectory) === JSON.stringify(user.workingDirectory)
@@ -115,10 +115,18 @@ export class Judge {
     if (typeof call.input !== "object" || call.input === null)
       throw new InvalidCall(`${call.tool} needs an object as its input`);
     const locator = new Locator(this.#place);
-    if (call.tool === "bash") return this.#bashVotes(textIn(call, "command"), locator);
-    if (call.tool === "powershell") return judgePowerShell(textIn(call, "command"), this.#powerShell, locator);
+    if (call.tool === "bash") return this.#withStart(this.#bashVotes(textIn(call, "command"), locator), locator);
+    if (call.tool === "powershell")
+      return this.#withStart(judgePowerShell(textIn(call, "command"), this.#powerShell, locator), locator);
     if (FILE_TOOL_NAMES.has(call.tool)) return this.#fileToolVotes(call, locator);
     return [...(isGated ? [this.#customToolVote(call.tool)] : []), ...this.#declaredVotes(call, locator)];
+  }
+
+  /** Starting in another directory is judged as a `cd` into it would be. */
+  #withStart(votes: Vote[], locator: Locator): Vote[] {
+    const { startDir } = this.#place;
+    if (startDir !== undefined) this.#parts.paths.judge(votes, locator.locate(startDir), "read", locator);
+    return votes;
   }
 
   #bashVotes(text: string, locator: Locator): Vote[] {

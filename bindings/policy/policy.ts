@@ -39,6 +39,11 @@ export interface Environment {
   readonly shellAltered?: string | undefined;
   /** The calls are a child agent's, so `subagentPolicy` applies. */
   readonly isSubagent?: boolean;
+  /**
+   * The directory of a child that Wicket launched. Its commands start there, while rules and roots stay the
+   * workspace's. The launch approved reading, so `subagentPolicy` leaves the reading tools their default.
+   */
+  readonly launchedIn?: string | undefined;
   /** Judge calls even where the config says `enabled: false`. */
   readonly forceOn?: boolean;
 }
@@ -64,12 +69,13 @@ function surroundingsOf({ platform, disk, shellAltered, isSubagent = false, ...g
   };
   const cwd = absolute("cwd", given.cwd);
   const home = absolute("home", given.home);
+  const start = given.launchedIn === undefined ? cwd : absolute("launchedIn", given.launchedIn);
   return {
-    place: { paths, disk, platform, cwd, home },
+    place: { paths, disk, platform, cwd, home, startDir: start === cwd ? undefined : start },
     agentDir: paths.resolve(cwd, given.agentDir ?? paths.join(home, ".pi/agent")),
     loadedCode: (given.loadedCode ?? []).map((path) => paths.resolve(cwd, path)),
     shellAltered,
-    isSubagent,
+    child: given.launchedIn !== undefined ? "launched" : isSubagent ? "foreign" : undefined,
   };
 }
 

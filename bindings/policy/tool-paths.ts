@@ -34,7 +34,7 @@ function variantsOf(path: string): string[] {
  */
 export function toolPaths(given: string, locator: Locator): string[] {
   const { place } = locator;
-  const resolve = (path: string): string => place.paths.resolve(place.cwd, path);
+  const resolve = (path: string): string => place.paths.resolve(place.startDir ?? place.cwd, path);
   const path = decoded(given, place);
   if (!MAY_VARY.test(path)) return [resolve(path)];
   const older = given.replace(/^@/, "").replace(UNICODE_SPACES, " ");

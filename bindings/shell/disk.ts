@@ -20,6 +20,8 @@ export interface Place {
   readonly disk: Disk;
   readonly platform: string;
   readonly cwd: string;
+  /** Where commands and relative paths start, if that is not the workspace. */
+  readonly startDir?: string | undefined;
   readonly home: string;
 }
 

@@ -278,7 +278,7 @@ class Walker {
 export function readLine(text: string, tools: Tools, locator: Locator): Line {
   const walker = new Walker(tools, locator);
   // bash gets UTF-8, in which all lone surrogates are the same character.
-  walker.run(text.toWellFormed(), { known: [locator.place.cwd], lost: false }, AGENT);
+  walker.run(text.toWellFormed(), { known: [locator.place.startDir ?? locator.place.cwd], lost: false }, AGENT);
   // macOS still ships bash 3.2.
   const harmless = locator.place.platform === "darwin" ? 0 : 1 << Doubt.OldBash;
   return { units: walker.units, parses: (walker.doubts & ~harmless) === 0 };

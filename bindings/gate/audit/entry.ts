@@ -81,6 +81,8 @@ export function auditFields({ request, decision, ruling }: Outcome, policy: Poli
     (decision.votes.length > 0 || ruling.allowed ? `,"policyAction":"${decision.action}"` : "") +
     (basis ? `,"basis":"${basis.kind}"${basisFields(basis)}` : "") +
     member("cwd", policy?.inspector.place.cwd) +
+    member("child", request.child) +
+    member("startDir", policy?.inspector.place.startDir) +
     member("readOnlyCancel", readOnlyCancelOf(decision)) +
     member("adjustment", decision.adjustment) +
     member("circumstance", ruling.circumstance) +

@@ -82,7 +82,7 @@ function verdictIn(reply: AssistantMessage, { model }: ModelChoice, evidence: re
 
 function promptFor({ request, decision, policy }: ReviewJob, models: Models): string {
   const { transcript, transcriptBudgetChars } = policy.settings.reviewer;
-  const call = callSection(request, decision, policy.inspector.place.cwd);
+  const call = callSection(request, decision, policy.inspector.place);
   if (call.length > LONGEST_CALL) throw new Error("the call is too large to show to the reviewer whole");
   const conversation = transcript ? renderTranscript(models.conversation(), transcriptBudgetChars) : "";
   return conversation ? `${conversationSection(conversation)}\n\n${call}` : call;

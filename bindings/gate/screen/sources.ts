@@ -24,12 +24,12 @@ const KEEPS_LINE_ENDS = new Set(["head", "tail", "sort", "uniq"]);
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
 
 function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
-  const { paths, cwd } = locator.place;
+  const { paths, cwd, startDir = cwd } = locator.place;
   for (const inner of unit.inner) addUnit(sources, inner, inspector, locator);
   const words = inspector.wordsOf(unit);
   const [program = "", subcommand = ""] = words.map(({ text }) => text);
   if (program !== "git" && (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator))) return;
-  let directories = unit.directories.known.length > 0 ? unit.directories.known : [cwd];
+  let directories = unit.directories.known.length > 0 ? unit.directories.known : [startDir];
   const operands = unit.expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
   if (program !== "git" || subcommand === "grep") sources.operands.push(...operands);
   if (program !== "git") {

@@ -1,5 +1,6 @@
 // What the approval dialog says, as plain data. Every text here is safe to print.
 import { resolve } from "node:path";
+import type { KeyId } from "@earendil-works/pi-tui";
 import type { Choice, Question } from "../../gate/approval.ts";
 import { NO_MODEL } from "../../gate/gate.ts";
 import { objects } from "../../gate/outcome.ts";
@@ -21,7 +22,14 @@ export interface Content {
   readonly complaint: string | undefined;
 }
 
-export const LABELS: Readonly<Record<Choice, string>> = {
+export interface Offer<Value> {
+  readonly value: Value;
+  readonly key: KeyId;
+  readonly label: string;
+}
+
+const KEYS = { once: "y", session: "s", project: "p", global: "g", edit: "e", deny: "n", note: "m" } as const;
+const LABELS: Readonly<Record<Choice, string>> = {
   once: "Allow once",
   session: "Allow until my next message",
   project: "Always in this project",
@@ -151,12 +159,19 @@ function reasonsFor({ decision, background: { review, problem } }: Question, con
   ].flat();
 }
 
+export function offersOf({ choices }: Question): Offer<Choice>[] {
+  return choices.map((value) => ({ value, key: KEYS[value], label: LABELS[value] }));
+}
+
 export function contentOf(runtime: Runtime, question: Question, context: Context): Content {
   const patterns = question.patterns.map(({ kind, surface, text }) =>
     visible(kind === "command" ? text : `${surface.replace(/^.*_(?=read$|write$)/, "")} ${shortPath(context, text)}`),
   );
+  const { title, body } = subjectOf(runtime, question, context.cwd);
+  const { child } = question.request;
   return {
-    ...subjectOf(runtime, question, context.cwd),
+    title: child ? `Child ${brief(child, 40)}: ${title}` : title,
+    body: question.startDir ? [[{ text: `In ${visible(question.startDir)}`, tone: "faint" }], ...body] : body,
     reasons: reasonsFor(question, context),
     patterns: patterns.length > 0 ? patterns.join("  +  ") : undefined,
     complaint: question.complaint && brief(question.complaint),

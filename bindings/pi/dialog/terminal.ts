@@ -1,10 +1,10 @@
 // The approval dialog in Pi's terminal UI: one key for each choice, and never taller than the terminal.
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
-import type { Choice, Person } from "../../gate/approval.ts";
+import type { Person } from "../../gate/approval.ts";
 import { visible } from "../../policy/explain.ts";
 import type { Context, Runtime } from "../runtime.ts";
-import { type Content, contentOf, LABELS, type Line, type Tone } from "./content.ts";
+import { type Content, contentOf, type Line, type Offer, offersOf, type Tone } from "./content.ts";
 
 interface Display {
   readonly kit: Runtime["tui"];
@@ -12,7 +12,6 @@ interface Display {
   readonly theme: Theme;
 }
 
-const KEYS = { once: "y", session: "s", project: "p", global: "g", edit: "e", deny: "n", note: "m" } as const;
 const COLOURS = {
   plain: "text",
   marked: "warning",
@@ -29,11 +28,11 @@ const QUIET_MILLISECONDS = 350;
 /** Wrapping slows down on very long lines. */
 const PIECES = /.{1,2000}/gsu;
 
-class Dialog implements Component {
+class Dialog<Choice> implements Component {
   readonly capturesViewportInput = true;
   readonly #display: Display;
   readonly #content: Content;
-  readonly #choices: readonly Choice[];
+  readonly #choices: readonly Offer<Choice>[];
   readonly #done: (choice: Choice | undefined) => void;
   #body: { width: number; rows: string[] } | undefined;
   #top = 0;
@@ -43,7 +42,7 @@ class Dialog implements Component {
   constructor(
     display: Display,
     content: Content,
-    choices: readonly Choice[],
+    choices: readonly Offer<Choice>[],
     done: (choice: Choice | undefined) => void,
   ) {
     this.#display = display;
@@ -68,8 +67,8 @@ class Dialog implements Component {
     } else if (Date.now() < this.#armedAt) {
       this.#armedAt = Date.now() + QUIET_MILLISECONDS;
     } else {
-      const choice = this.#choices.find((offered) => kit.matchesKey(data, KEYS[offered]));
-      if (choice) this.#done(choice);
+      const choice = this.#choices.find(({ key }) => kit.matchesKey(data, key));
+      if (choice) this.#done(choice.value);
     }
   }
 
@@ -98,8 +97,8 @@ class Dialog implements Component {
   #keyRows(width: number): string[] {
     const { kit, theme } = this.#display;
     const rows: string[] = [];
-    for (const choice of this.#choices) {
-      const hint = `${theme.fg("accent", theme.bold(KEYS[choice]))} ${LABELS[choice]}`;
+    for (const { key, label } of this.#choices) {
+      const hint = `${theme.fg("accent", theme.bold(key))} ${label}`;
       const joined = `${rows.at(-1)}   ${hint}`;
       if (rows.length > 0 && kit.visibleWidth(joined) <= width) rows[rows.length - 1] = joined;
       else rows.push(hint);
@@ -158,28 +157,37 @@ function textField(
   };
 }
 
-export function terminalPerson(runtime: Runtime, context: Context, signal: AbortSignal): Person {
-  const { ui } = context;
-  function show<Value>(
-    message: string,
-    make: (display: Display, done: (value: Value | undefined) => void) => Component,
-  ) {
-    return ui.custom<Value | undefined>(
-      (screen, theme, _, done) => {
-        const dismiss = () => done(undefined);
-        if (signal.aborted) dismiss();
-        signal.addEventListener("abort", dismiss);
-        const component = make({ kit: runtime.tui, screen, theme }, done);
-        return Object.assign(component, { dispose: () => signal.removeEventListener("abort", dismiss) });
-      },
-      { blocked: { kind: "permission", message } },
-    );
-  }
-  return {
-    choose(question) {
-      const content = contentOf(runtime, question, context);
-      return show<Choice>(content.title, (display, done) => new Dialog(display, content, question.choices, done));
+function show<Value>(
+  runtime: Runtime,
+  { ui, signal }: Context,
+  message: string,
+  make: (display: Display, done: (value: Value | undefined) => void) => Component,
+) {
+  return ui.custom<Value | undefined>(
+    (screen, theme, _, done) => {
+      const dismiss = () => done(undefined);
+      if (signal?.aborted) dismiss();
+      signal?.addEventListener("abort", dismiss);
+      const component = make({ kit: runtime.tui, screen, theme }, done);
+      return Object.assign(component, { dispose: () => signal?.removeEventListener("abort", dismiss) });
     },
-    write: (label, initial) => show<string>(label, (display, done) => textField(display, label, initial, done)),
+    { blocked: { kind: "permission", message } },
+  );
+}
+
+export function chooseInTerminal<Value>(
+  runtime: Runtime,
+  context: Context,
+  content: Content,
+  offers: readonly Offer<Value>[],
+) {
+  return show<Value>(runtime, context, content.title, (display, done) => new Dialog(display, content, offers, done));
+}
+
+export function terminalPerson(runtime: Runtime, context: Context): Person {
+  return {
+    choose: (question) => chooseInTerminal(runtime, context, contentOf(runtime, question, context), offersOf(question)),
+    write: (label, initial) =>
+      show<string>(runtime, context, label, (display, done) => textField(display, label, initial, done)),
   };
 }

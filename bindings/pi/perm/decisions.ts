@@ -9,9 +9,10 @@ const NONE = "No call has been judged in this session yet.";
 const LISTED = 15;
 const MOST_VOTES = 7;
 
-function describeCall({ request: { tool, input, origin } }: Outcome, length: number): string {
-  if (typeof input.command === "string") return brief(`${origin === "user" ? "!" : ""}${input.command}`, length);
-  return brief(`${tool} ${input.pattern ?? input.path ?? ""}`.trimEnd(), length);
+function describeCall({ request: { tool, input, origin, child } }: Outcome, length: number): string {
+  const maker = child ? `${child}: ` : origin === "user" ? "!" : "";
+  if (typeof input.command === "string") return brief(`${maker}${input.command}`, length);
+  return brief(`${maker}${tool} ${input.pattern ?? input.path ?? ""}`.trimEnd(), length);
 }
 
 /** A long list would push what matters off the screen, so then only the objections are shown. */
