@@ -9,15 +9,15 @@ export class Dialogs {
   }
 
   /** Once `signal` is aborted, `open` runs out of turn, and must then show nothing. */
-  inTurn<Answer>(signal: AbortSignal | undefined, open: () => Promise<Answer>): Promise<Answer> {
+  inTurn<Answer>(signal: AbortSignal, open: () => Promise<Answer>): Promise<Answer> {
     const earlier = this.#last;
     const turn = new Promise<void>((resolve) => {
       const go = () => {
-        signal?.removeEventListener("abort", go);
+        signal.removeEventListener("abort", go);
         resolve();
       };
-      if (signal?.aborted) go();
-      else signal?.addEventListener("abort", go);
+      if (signal.aborted) go();
+      else signal.addEventListener("abort", go);
       earlier.then(go);
     });
     this.#pending++;

@@ -4,7 +4,6 @@ import type { Request } from "../gate/outcome.ts";
 import type { Policy } from "../policy/policy.ts";
 import { remotePerson } from "./dialog/remote.ts";
 import { terminalPerson } from "./dialog/terminal.ts";
-import { modelsIn } from "./models.ts";
 import type { Context } from "./runtime.ts";
 import type { Session } from "./session.ts";
 
@@ -39,7 +38,7 @@ export class CallHost implements Host {
   }
 
   get models() {
-    return modelsIn(this.#session.runtime, this.#context, this.#session.policy.isSubagent);
+    return this.#session.modelsIn(this.#context);
   }
 
   get person() {

@@ -4,14 +4,14 @@ import { conversationIn } from "./conversation.ts";
 import { type Context, type Runtime, textIn } from "./runtime.ts";
 
 /** A model's id may itself hold slashes. */
-function find({ modelRegistry }: Context, name: string) {
+export function findModel({ modelRegistry }: Context, name: string) {
   const [, provider, id] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
   return provider && id ? modelRegistry.find(provider, id) : undefined;
 }
 
 export function problemWithModel(context: Context, name: string): string | undefined {
   if (!name.includes("/")) return `the model "${name}" is not of the form provider/model-id`;
-  const model = find(context, name);
+  const model = findModel(context, name);
   if (!model) return `Pi has no model ${name}`;
   return context.modelRegistry.hasConfiguredAuth(model) ? undefined : `Pi has no credentials for ${name}`;
 }
@@ -21,7 +21,7 @@ export function modelsIn({ pi, agent }: Runtime, context: Context, isSubagent: b
     problemWith: (name) => problemWithModel(context, name),
     conversation: () => conversationIn(context, isSubagent),
     async reply({ model: name, reasoningEffort: reasoning }, request, signal) {
-      const model = find(context, name);
+      const model = findModel(context, name);
       if (!model) throw new Error(`Pi has no model ${name}`);
       // With no level, `streamSimple` would switch thinking off, and only it maps a level to each API's field.
       const reply = await (reasoning === null

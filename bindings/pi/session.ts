@@ -10,6 +10,7 @@ import type { Policy } from "../policy/policy.ts";
 import { logFolder } from "../scope/locations.ts";
 import { CallHost } from "./call-host.ts";
 import { LivePolicy } from "./live-policy.ts";
+import { modelsIn } from "./models.ts";
 import { Neighbours } from "./neighbours.ts";
 import { markIfPrivate } from "./private-calls.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
@@ -38,7 +39,7 @@ export class Session {
   context: Context | undefined;
   /** Other extensions may speak before there is a UI to pass it on. */
   readonly #earlyWarnings: string[] = [];
-  readonly #told: { aboutSetup: boolean };
+  #hasPointedToSetup = false;
   #turn = new AbortController();
 
   /** A child's session has a policy and a memory of its own, and shares the rest with its parent. */
@@ -53,7 +54,6 @@ export class Session {
         isOn: this.isOn,
         trustsProject: this.trust.decision(context),
       }));
-    this.#told = parent ? parent.#told : { aboutSetup: false };
     this.gate = new Gate(parent?.gate.dialogs);
     this.recent = parent?.recent ?? [];
     this.trust = parent?.trust ?? new ProjectTrust(runtime, this.subagents);
@@ -144,8 +144,8 @@ export class Session {
     if (outcome.decision.action !== "allow") markIfPrivate(this.runtime, outcome);
     if (this.recent.push(outcome) > MOST_RECENT) this.recent.shift();
     if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditFields(outcome, policy));
-    if (outcome.ruling.problem === NO_MODEL && !this.#told.aboutSetup && !this.policy.isSubagent) {
-      this.#told.aboutSetup = true;
+    if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup && !this.policy.isSubagent) {
+      this.#hasPointedToSetup = true;
       tell(context, "Wicket has no reviewer model. Run /perm setup to choose one, and be asked less often.");
     }
     // A denial ends grants.

@@ -28,7 +28,7 @@ export function judgePowerShell(
   { lattice, defaults, rules, chains, paths, wrappers }: Parts,
   locator: Locator,
 ): Vote[] {
-  const { cwd, home } = locator.place;
+  const { cwd, startDir = cwd, home } = locator.place;
   const votes: Vote[] = [];
   const stages = stagesOf(script);
   for (const { text, commands } of stages) {
@@ -52,7 +52,7 @@ export function judgePowerShell(
       votes.push(vote("command", text, one, undefined, !vouched && !isDeniedByRule));
     for (const word of commands.flatMap((words) => words.slice(1))) {
       const use = { path: pathIn(word, home), reads: true, writes: true, isMention: true };
-      paths.judgeUse(votes, use, { known: [cwd], lost: false }, locator);
+      paths.judgeUse(votes, use, { known: [startDir], lost: false }, locator);
     }
   }
   const joined = [Operator.Pipe, Operator.Sequence, Operator.And, Operator.Or].map((joinedBy) =>

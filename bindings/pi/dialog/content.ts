@@ -29,7 +29,7 @@ export interface Offer<Value> {
 }
 
 const KEYS = { once: "y", session: "s", project: "p", global: "g", edit: "e", deny: "n", note: "m" } as const;
-const LABELS: Readonly<Record<Choice, string>> = {
+export const LABELS: Readonly<Record<Choice, string>> = {
   once: "Allow once",
   session: "Allow until my next message",
   project: "Always in this project",

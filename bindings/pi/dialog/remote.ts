@@ -26,7 +26,8 @@ function titleOf({ title, body, reasons, patterns, complaint }: Content, longest
 }
 
 export async function chooseRemotely<Value>(
-  { ui, signal }: Context,
+  { ui }: Context,
+  signal: AbortSignal,
   content: Content,
   offers: readonly Offer<Value>[],
   longestBody = LONGEST_BODY,
@@ -42,7 +43,7 @@ export async function chooseRemotely<Value>(
 export function remotePerson(runtime: Runtime, context: Context, signal: AbortSignal): Person {
   const { ui } = context;
   return {
-    choose: (question) => chooseRemotely(context, contentOf(runtime, question, context), offersOf(question)),
+    choose: (question) => chooseRemotely(context, signal, contentOf(runtime, question, context), offersOf(question)),
     write: (label, initial) => ui.input(label, visible(initial), { signal }),
   };
 }

@@ -159,17 +159,18 @@ function textField(
 
 function show<Value>(
   runtime: Runtime,
-  { ui, signal }: Context,
+  { ui }: Context,
+  signal: AbortSignal,
   message: string,
   make: (display: Display, done: (value: Value | undefined) => void) => Component,
 ) {
   return ui.custom<Value | undefined>(
     (screen, theme, _, done) => {
       const dismiss = () => done(undefined);
-      if (signal?.aborted) dismiss();
-      signal?.addEventListener("abort", dismiss);
+      if (signal.aborted) dismiss();
+      signal.addEventListener("abort", dismiss);
       const component = make({ kit: runtime.tui, screen, theme }, done);
-      return Object.assign(component, { dispose: () => signal?.removeEventListener("abort", dismiss) });
+      return Object.assign(component, { dispose: () => signal.removeEventListener("abort", dismiss) });
     },
     { blocked: { kind: "permission", message } },
   );
@@ -178,16 +179,24 @@ function show<Value>(
 export function chooseInTerminal<Value>(
   runtime: Runtime,
   context: Context,
+  signal: AbortSignal,
   content: Content,
   offers: readonly Offer<Value>[],
 ) {
-  return show<Value>(runtime, context, content.title, (display, done) => new Dialog(display, content, offers, done));
+  return show<Value>(
+    runtime,
+    context,
+    signal,
+    content.title,
+    (display, done) => new Dialog(display, content, offers, done),
+  );
 }
 
-export function terminalPerson(runtime: Runtime, context: Context): Person {
+export function terminalPerson(runtime: Runtime, context: Context, signal: AbortSignal): Person {
   return {
-    choose: (question) => chooseInTerminal(runtime, context, contentOf(runtime, question, context), offersOf(question)),
+    choose: (question) =>
+      chooseInTerminal(runtime, context, signal, contentOf(runtime, question, context), offersOf(question)),
     write: (label, initial) =>
-      show<string>(runtime, context, label, (display, done) => textField(display, label, initial, done)),
+      show<string>(runtime, context, signal, label, (display, done) => textField(display, label, initial, done)),
   };
 }
