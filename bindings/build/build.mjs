@@ -42,6 +42,8 @@ await build({
   platform: "node",
   entryPoints: { cli: "bindings/cli/main.ts", node: "bindings/node.ts", pi: "bindings/pi/extension.ts" },
 });
+// A child loads this alone, so it shares no chunk.
+await build({ ...shared, platform: "node", entryPoints: { child: "bindings/pi/delegation/in-child.ts" } });
 // web-tree-sitter imports these only when it finds itself in Node.
 const forBrowsers = { ...shared, external: ["fs/promises", "module"] };
 await build({ ...forBrowsers, entryPoints: ["bindings/browser.ts"] });

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { complaint, valueAt } from "../policy/config/salvage.ts";
 import type { Diagnostic } from "../policy/config/source.ts";
 import { optional } from "../roles/resource.ts";
-import { ID, ID_RULE, type ResourceKey, type ResourceScope } from "../roles/selector.ts";
+import { ID, ID_RULE, type ResourceKey, type ResourceScope, SCOPES } from "../roles/selector.ts";
 import { type ForgeScope, saveForgeFile } from "../scope/forge.ts";
 import { nodeAt, openObject, removeValue, setValue } from "../scope/jsonc-edit.ts";
 import { FieldFile } from "./fields.ts";
@@ -105,9 +105,21 @@ export class ProfileConfig {
     return written.length > 0 ? Math.min(...written) : BUILT_IN.maxConcurrent;
   }
 
+  /** Whether or not there is such a profile. */
+  get enabled(): ResourceKey[] {
+    const keys = SCOPES.flatMap((scope) =>
+      [...(this.#layer(scope)?.profiles.keys() ?? [])].map((id) => ({ scope, id })),
+    );
+    return keys.filter((key) => this.entryOf(key).enabled);
+  }
+
+  #layer(scope: ResourceScope): Layer | undefined {
+    return scope === "global" ? this.#global : this.#project;
+  }
+
   /** What the config of the profile's own scope says of it. The other scope has no say. */
   entryOf({ scope, id }: ResourceKey): ProfileEntry {
-    return (scope === "global" ? this.#global : this.#project)?.profiles.get(id) ?? {};
+    return this.#layer(scope)?.profiles.get(id) ?? {};
   }
 
   /** Without a profile, the general defaults. */

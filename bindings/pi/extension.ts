@@ -4,6 +4,7 @@ import { Breaker } from "../gate/breaker.ts";
 import { Batch } from "./batch.ts";
 import { Calls } from "./calls.ts";
 import { trackProvenance } from "./conversation.ts";
+import { registerDelegation } from "./delegation/entry.ts";
 import { registerEditor } from "./editor/entry.ts";
 import { registerPerm } from "./perm/command.ts";
 import { keyOfCall, PRIVATE_OUTPUT, privateKeysIn } from "./private-calls.ts";
@@ -84,6 +85,8 @@ export function start(runtime: Runtime): Hooks {
   followResults(session, batch);
   trackProvenance(runtime);
   registerPerm(session);
-  registerEditor(session, registerRoles(session));
+  const openRoles = registerRoles(session);
+  registerEditor(session, openRoles);
+  registerDelegation(session, openRoles);
   return new Calls(session, batch);
 }

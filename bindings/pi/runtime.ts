@@ -26,7 +26,8 @@ export function tell(context: Context | undefined, text: string, level: "info" |
 /** Tells the user what some work returns, or why it failed. */
 export async function tellResult(context: Context, work: () => string | Promise<string>): Promise<void> {
   try {
-    tell(context, await work());
+    const text = await work();
+    if (text) tell(context, text);
   } catch (error) {
     tell(context, visible((error as Error).message), "error");
   }

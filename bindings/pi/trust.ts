@@ -25,20 +25,26 @@ export class ProjectTrust {
   /** Undefined while nobody has been asked. */
   decision(context: Context): boolean | undefined {
     const { cwd } = context;
-    const { parseArgs, ProjectTrustStore, getAgentDir } = this.#agent;
+    const { parseArgs } = this.#agent;
     this.noteStart(cwd);
     if (!context.isProjectTrusted()) return false;
     // Pi trusts the project of a session that an extension starts, whatever the user said.
     if (this.#subagents.parent) return this.#subagents.parent.trustsProject;
     if (wasDecidedByPi.get(cwd) || parseArgs(process.argv.slice(2)).projectTrustOverride) return true;
-    return new ProjectTrustStore(getAgentDir()).get(cwd) ?? readConsent(getAgentDir(), cwd);
+    return this.saved(cwd);
+  }
+
+  /** What the user has told Pi or Wicket about any directory. */
+  saved(directory: string): boolean | undefined {
+    const { ProjectTrustStore, getAgentDir } = this.#agent;
+    return new ProjectTrustStore(getAgentDir()).get(directory) ?? readConsent(getAgentDir(), directory);
   }
 
   /** Asks at most once. `holds` says what the project has, as in "a Wicket config, which can allow calls". */
-  async ask(context: Context, holds: string): Promise<boolean> {
+  async ask(context: Context, holds: string, signal?: AbortSignal): Promise<boolean> {
     const known = this.decision(context);
     if (known !== undefined || !context.hasUI) return known ?? false;
-    this.#asking ??= this.#put(context, holds);
+    this.#asking ??= this.#put(context, holds, signal);
     return this.#asking;
   }
 
@@ -51,9 +57,11 @@ export class ProjectTrust {
     }
   }
 
-  async #put(context: Context, holds: string): Promise<boolean> {
+  async #put(context: Context, holds: string, signal: AbortSignal | undefined): Promise<boolean> {
     const [yes, no] = ["Yes, trust this project", "No, ignore its files"];
-    const answer = await context.ui.select(`${brief(context.cwd)} holds ${holds}. Use its files?`, [no, yes]);
+    const answer = await context.ui.select(`${brief(context.cwd)} holds ${holds}. Use its files?`, [no, yes], {
+      signal,
+    });
     if (answer !== undefined) this.remember(context, answer === yes);
     return answer === yes;
   }

@@ -14,7 +14,7 @@ const SECRET_TEXTS = [
   /(:\/\/[^\s/:@]{0,256}:)[^\s/@]{1,256}(?=@)/g,
   new RegExp(`(${SECRET_NAME}\\\\?["']? ?[=:] ?\\\\?["']?)[^\\s"'\\\\]{6,}`, "gi"),
 ];
-const BULK = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{512}[A-Za-z0-9+/]*={0,2}/g;
+export const BULK = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{512}[A-Za-z0-9+/]*={0,2}/g;
 
 function redactText(text: string, known: readonly string[]): string {
   const withoutKnown = known.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);

@@ -1,30 +1,35 @@
 // Compiles the active stack into what Pi sends to the model.
 import type { BuildSystemPromptOptions, ContextEvent } from "@earendil-works/pi-coding-agent";
 import { Compilation } from "../../roles/compile/compiler.ts";
+import type { Runtime as PromptRuntime } from "../../roles/compile/context.ts";
 import { latestUserText } from "../../roles/compile/messages.ts";
 import type { Rehearsal } from "../../roles/compile/rehearsal.ts";
 import type { Stack } from "../../roles/stack/schema.ts";
-import type { Context } from "../runtime.ts";
+import type { Context, Runtime } from "../runtime.ts";
 import { conversationOf, VARIABLES } from "./branch.ts";
 import type { Roles } from "./roles.ts";
 
+/** What macros and slots get to see of Pi. */
+export function promptRuntime(
+  { agent }: Runtime,
+  context: Context,
+  request: Pick<PromptRuntime, "options" | "latestUserMessage" | "model">,
+): PromptRuntime {
+  const piDocs = { readme: agent.getReadmePath(), docs: agent.getDocsPath(), examples: agent.getExamplesPath() };
+  return { ...request, ctx: context, now: new Date(), piDocs };
+}
+
 /** Without a `prompt`, the newest user message of the branch stands in. */
 export function compilationOf(
-  { runtime: { agent }, library }: Roles,
+  { runtime, library }: Roles,
   context: Context,
   stack: Stack,
   options: BuildSystemPromptOptions,
   prompt?: string,
 ): Compilation {
-  const runtime = {
-    options,
-    ctx: context,
-    latestUserMessage: prompt ?? latestUserText(conversationOf(context)),
-    now: new Date(),
-    model: context.model,
-    piDocs: { readme: agent.getReadmePath(), docs: agent.getDocsPath(), examples: agent.getExamplesPath() },
-  };
-  return new Compilation(stack, runtime, library.toolkit, VARIABLES.read(context)?.variables);
+  const latestUserMessage = prompt ?? latestUserText(conversationOf(context));
+  const seen = promptRuntime(runtime, context, { options, latestUserMessage, model: context.model });
+  return new Compilation(stack, seen, library.toolkit, VARIABLES.read(context)?.variables);
 }
 
 export function rehearse(roles: Roles, context: Context, stack: Stack, options: BuildSystemPromptOptions): Rehearsal {
