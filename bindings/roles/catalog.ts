@@ -98,24 +98,29 @@ export class Catalog<Definition> {
     const { key, diagnostics } = resource;
     if (isUsable(resource)) return { value: resource };
     const [cause] = diagnostics.filter(isError).map(describeDiagnostic);
-    return { problem: `The ${this.kind} ${formatSelector(key)} cannot be used: ${cause}` };
+    return { problem: `The ${this.kind} ${formatSelector(key)} cannot be used: ${cause?.replace(/[^.?]$/, "$&.")}` };
+  }
+
+  /** Those that ask to be activated, in the first scope that has any. */
+  get candidates(): Resource<Definition>[] {
+    const asking = this.all.filter(({ autoActivate }) => autoActivate);
+    const inProject = asking.filter(({ key }) => key.scope === "project");
+    return inProject.length > 0 ? inProject : asking;
   }
 
   /** What a fresh session starts with, or undefined if nothing asks to. A problem allows no second choice. */
   autoActivation(): Result<Usable<Definition>> | undefined {
-    for (const scope of SCOPES) {
-      const candidates = this.all.filter(({ key, autoActivate }) => autoActivate && key.scope === scope);
-      const [only, ...others] = candidates;
-      if (!only) continue;
-      if (others.length > 0) {
-        const names = candidates.map(({ key }) => formatSelector(key)).join(", ");
-        return { problem: `More than one ${this.kind} has autoActivate: ${names}.` };
-      }
-      const shadow = scope === "global" ? this.counterpart(only.key) : undefined;
-      if (!shadow) return this.usable(only);
-      return isUsable(shadow) ? undefined : this.usable(shadow);
+    const { candidates, kind } = this;
+    const [only] = candidates;
+    if (!only) return undefined;
+    if (candidates.length > 1) {
+      const names = candidates.map(({ key }) => formatSelector(key)).join(", ");
+      return { problem: `More than one ${kind} has autoActivate: ${names}.` };
     }
-    return undefined;
+    const shadow = only.key.scope === "global" ? this.counterpart(only.key) : undefined;
+    if (shadow && !isUsable(shadow)) return this.usable(shadow);
+    // A project opts out of a global stack by shadowing it. Only a candidate of its own displaces a global profile.
+    return shadow && kind === "stack" ? undefined : this.usable(only);
   }
 
   /** Selectors to offer for what has been typed. Qualified ones appear where they are needed or begun. */

@@ -76,7 +76,11 @@ describe.each([
     ["two global ones", { project: [make("g")], global: [auto("g"), auto("h")] }, /More than one/],
     ["a broken candidate", { project: [auto("p", BROKEN)], global: [auto("g")] }, /project:p cannot be used/],
     ["a broken shadow", { project: [make("g", BROKEN)], global: [auto("g")] }, /project:g cannot be used/],
-    ["a shadow that opts out", { project: [make("g", { autoActivate: false })], global: [auto("g")] }, undefined],
+    [
+      "a shadow opts out of a stack, but not of a profile",
+      { project: [make("g", { autoActivate: false })], global: [auto("g")] },
+      make === profile ? /^global:g$/ : undefined,
+    ],
   ])("auto-activation: %s", (_, layout, expected) => {
     expect(outcome(catalogOf(layout).autoActivation())).toEqual(expected && expect.stringMatching(expected));
   });

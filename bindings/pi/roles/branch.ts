@@ -1,7 +1,7 @@
 // What stacks and profiles keep in the session. Of each kind, the newest entry on the current branch counts.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import * as z from "zod/mini";
-import { namePolicySchema } from "../../roles/stack/schema.ts";
+import { limitSchema } from "../../roles/stack/limits.ts";
 import type { Context } from "../runtime.ts";
 
 class Entry<Data> {
@@ -32,8 +32,8 @@ export const VARIABLES = new Entry(
   z.object({ variables: z.record(z.string(), z.unknown()) }),
 );
 export const PROVENANCE = new Entry("pi-forge-agent-profile-state", z.object({ provenance: z.unknown() }));
-/** The selected stack's tool policy, which must outlast the stack's file. */
-export const TOOL_POLICY = new Entry("wicket-tool-policy", z.object({ tools: namePolicySchema }));
+/** The tool policies that hold, which must outlast their stacks' files. */
+export const TOOL_POLICY = new Entry("wicket-tool-policy", z.object({ limits: z.readonly(z.array(limitSchema)) }));
 /** Pi restores the tools that the model was last offered, and knows nothing of those that a stack took away. */
 export const WITHHELD_TOOLS = new Entry("wicket-withheld-tools", z.object({ tools: z.array(z.string()) }));
 

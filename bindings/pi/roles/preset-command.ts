@@ -27,13 +27,11 @@ const MOST_HISTORY_SHOWN = 6;
 
 const completeStack: Subcommand["complete"] = ({ library }, _, typed) => selectorOffers(library.catalogs.stacks, typed);
 
-function describeSelection({ selection: { selector, problem }, tools, runtime }: Roles): string {
-  if (!selector) return "No stack is active.";
+function describeSelection({ selection: { selector, problem, heldNote }, tools, runtime }: Roles): string {
   const active = runtime.pi.getActiveTools();
   const narrowed = active.length < tools.baseline.length ? ` Tools: ${active.join(", ") || "none"}.` : "";
-  return visible(
-    `${problem ? `${selector} is selected, but out of use. ${problem}` : `Active stack: ${selector}.`}${narrowed}`,
-  );
+  const selected = problem ? `${selector} is selected, but out of use. ${problem}` : `Active stack: ${selector}.`;
+  return visible(`${selector ? selected : "No stack is active."}${heldNote}${narrowed}`);
 }
 
 function describeFindings(findings: Roles["findings"]): string[] {

@@ -58,7 +58,7 @@ export function shapeRequests(roles: Roles): void {
     const prompt = event.messageType === "user" ? event.prompt : undefined;
     selection.persist(context);
     // Pi's own prompt lists these, and an earlier handler may have added to them.
-    options.selectedTools = tools.keptBy(selection.tools, options.selectedTools);
+    options.selectedTools = tools.permitted(options.selectedTools);
     compilation = active && compilationOf(roles, context, active.definition, options, prompt);
     roles.findings = compilation?.findings ?? [];
     isFirstRequest = prompt !== undefined;

@@ -9,6 +9,7 @@ import type { Profile } from "../../roles/profile/schema.ts";
 import { isError, type Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector } from "../../roles/selector.ts";
+import { limitsOfProfile, limitsOfStack } from "../../roles/stack/limits.ts";
 import { UNDECIDED_DEFAULT } from "../../roles/stack/read.ts";
 import { type Context, type Runtime, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
@@ -97,40 +98,43 @@ export class Roles {
   }
 
   async #activateProfile(context: Context): Promise<void> {
-    const candidate = this.library.catalogs.profiles.autoActivation();
+    const { profiles, stacks } = this.library.catalogs;
+    const candidate = profiles.autoActivation();
     if (!candidate) return;
     try {
       // Its warnings would be about MCP tools that have yet to connect.
       await this.applyProfile(context, required(candidate));
     } catch (error) {
-      this.selection.set(null);
-      this.warn(context, `No profile or stack was activated. ${(error as Error).message}`);
+      const held = profiles.candidates.flatMap((profile) => limitsOfProfile(profile, stacks));
+      this.selection.set(null, held);
+      this.selection.persist(context);
+      this.warn(context, `No profile or stack was activated. ${(error as Error).message}${this.selection.heldNote}`);
     }
   }
 
   /** A profile that asks to be activated comes first, also where it is too late to apply it. */
   #activateStack(context: Context): void {
+    const { selection } = this;
     const { catalogs, isTrusted } = this.library;
     const candidate = catalogs.stacks.autoActivation();
-    if (!candidate || (isBlank(context) && catalogs.profiles.autoActivation())) return;
-    if (candidate.value && isTrusted) this.selection.set(formatSelector(candidate.value.key));
-    else this.warn(context, `No stack was activated. ${candidate.problem ?? UNTRUSTED}`);
+    if (!candidate || (isBlank(context) && catalogs.profiles.autoActivation())) selection.set(undefined);
+    else if (candidate.value && isTrusted) selection.set(formatSelector(candidate.value.key));
+    else {
+      selection.set(undefined, catalogs.stacks.candidates.flatMap(limitsOfStack));
+      this.warn(context, `No stack was activated. ${candidate.problem ?? UNTRUSTED}${selection.heldNote}`);
+    }
   }
 
   /** Brings the tools and the status line into step with the selection. */
   #settle(context: Context): void {
     if (this.selection.selector === undefined) this.#activateStack(context);
     this.tools.narrow();
-    const { selector, active, problem } = this.selection;
-    if (problem) {
-      const next =
-        "Pi's own prompt is used, and the stack's tool policy holds until /preset use picks another, or none.";
-      this.warn(context, `The selected stack ${selector} is out of use. ${problem.replace(/[^.?]$/, "$&.")} ${next}`);
-    }
+    const { selector, active, problem, limits, heldNote } = this.selection;
+    if (problem) this.warn(context, `The selected stack ${selector} is out of use. ${problem}${heldNote}`);
     if (!context.hasUI) return;
-    const text =
-      selector &&
-      visible(`stack: ${active ? this.library.catalogs.stacks.label(active.key) : `${selector} (out of use)`}`);
+    const idle = selector ? `${selector} (out of use)` : limits.length > 0 && "none, tools limited";
+    const label = active ? this.library.catalogs.stacks.label(active.key) : idle;
+    const text = label && visible(`stack: ${label}`);
     const { ui, mode } = context;
     ui.setStatus(
       "wicket-stack",

@@ -1,7 +1,8 @@
 // Which stack is selected on the session's branch. One that is gone or broken stays selected, and out of use.
 import type { Usable } from "../../roles/resource.ts";
 import { formatSelector, isOptOut } from "../../roles/selector.ts";
-import type { NamePolicy, Stack } from "../../roles/stack/schema.ts";
+import { type Limit, limitsOfStack } from "../../roles/stack/limits.ts";
+import type { Stack } from "../../roles/stack/schema.ts";
 import type { Context, Runtime } from "../runtime.ts";
 import { STACK, TOOL_POLICY } from "./branch.ts";
 import { type Library, UNTRUSTED } from "./library.ts";
@@ -12,8 +13,8 @@ export class Selection {
   active: Usable<Stack> | undefined;
   /** Why the selected stack is not active. */
   problem: string | undefined;
-  /** Of a stack that is out of use, the last one known: losing a file must not hand out tools. */
-  tools: NamePolicy = {};
+  /** The active stack's tool policy, or else those of the stacks that should have been active. */
+  limits: readonly Limit[] = [];
   readonly #pi: Runtime["pi"];
   readonly #library: Library;
 
@@ -22,30 +23,37 @@ export class Selection {
     this.#library = library;
   }
 
-  set(selector: string | null | undefined, knownTools?: NamePolicy): void {
+  /** `held` are the limits that hold if no stack becomes active. */
+  set(selector: string | null | undefined, held: readonly Limit[] = []): void {
     const { catalogs, isTrusted } = this.#library;
     const found = selector ? catalogs.stacks.find(selector).value : undefined;
     const resolved = selector ? catalogs.stacks.resolve(selector) : undefined;
     this.selector = found ? formatSelector(found.key) : selector;
     this.problem = selector && !isTrusted ? UNTRUSTED : resolved?.problem;
     this.active = this.problem ? undefined : resolved?.value;
-    this.tools = (this.active ? this.active.definition.tools : (knownTools ?? found?.definition?.tools)) ?? {};
+    this.limits = this.active || held.length === 0 ? limitsOfStack(found) : held;
+  }
+
+  /** A sentence to add where limits hold with no active stack. */
+  get heldNote(): string {
+    if (this.active || this.limits.length === 0) return "";
+    const stacks = this.limits.map(({ stack }) => stack).join(" and ");
+    return ` The tool policy of ${stacks} still holds; /preset use none ends it.`;
   }
 
   /** After the catalogs have been read again. */
   refresh(): void {
-    this.set(this.selector, this.tools);
+    this.set(this.selector, this.limits);
   }
 
   restore(context: Context): void {
     const stored = STACK.read(context)?.activeStackId;
-    if (stored === undefined || isOptOut(stored)) this.set(stored === undefined ? undefined : null);
-    else this.set(stored, TOOL_POLICY.read(context)?.tools);
+    this.set(stored && isOptOut(stored) ? null : stored, TOOL_POLICY.read(context)?.limits);
   }
 
   persist(context: Context): void {
     if (this.selector === undefined) return;
     STACK.write(this.#pi, context, { activeStackId: this.selector ?? "none" });
-    TOOL_POLICY.write(this.#pi, context, { tools: this.tools }, { tools: {} });
+    TOOL_POLICY.write(this.#pi, context, { limits: this.limits }, { limits: [] });
   }
 }

@@ -33,17 +33,20 @@ export class ActiveTools {
     return namesKept(this.#kernel, policy, names);
   }
 
-  narrow(policy = this.#selection.tools): void {
+  permitted(names: string[], limits = this.#selection.limits): string[] {
+    return limits.reduce((rest, { tools }) => this.keptBy(tools, rest), names);
+  }
+
+  narrow(limits = this.#selection.limits): void {
     this.#order = this.baseline;
-    const kept = this.keptBy(policy);
+    const kept = this.permitted([...this.#order], limits);
     this.#withheld = this.#order.filter((name) => !kept.includes(name));
     const active = this.#pi.getActiveTools();
     if (kept.length !== active.length || kept.some((name) => !active.includes(name))) this.#pi.setActiveTools(kept);
   }
 
   denial(tool: string) {
-    const { selector, tools } = this.#selection;
-    return selector ? toolDenial(this.#kernel, selector, tools, tool) : undefined;
+    return this.#selection.limits.map(({ stack, tools }) => toolDenial(this.#kernel, stack, tools, tool)).find(Boolean);
   }
 
   /** Call this when Pi records its own list, so that the two agree wherever the branch is resumed. */
@@ -97,5 +100,5 @@ export function followTools(session: Session, { tools }: { tools: ActiveTools })
   // Pi settles the next request's tools between these two events.
   pi.on("turn_end", () => tools.narrow());
   pi.on("turn_start", (_, context) => tools.record(context));
-  pi.on("session_shutdown", () => tools.narrow({}));
+  pi.on("session_shutdown", () => tools.narrow([]));
 }
