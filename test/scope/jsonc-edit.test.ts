@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { insertProperty, openObject, removeValue, setValue } from "../../bindings/scope/jsonc-edit.ts";
+import { insertProperty, moveElement, openObject, removeValue, setValue } from "../../bindings/scope/jsonc-edit.ts";
 
 test.each([
   ["an empty file", "", '{\n  "a": {\n    "b": 1\n  }\n}\n'],
@@ -50,4 +50,30 @@ test.each([
   ['{"b": {"a": 1}}', '{"b": {"a": 1}}'],
 ])("removing a property from %j keeps the rest", (text, expected) => {
   expect(removeValue(text, ["a"])).toBe(expected);
+});
+
+test("an array's elements are added, moved and removed in any layout, and no comment is lost", () => {
+  const gap = fc.array(fc.constantFrom(" ", "\n", "\r\n", "/* a, */", "// c,\n"), { maxLength: 3 });
+  const layouts = fc.property(
+    fc.array(fc.tuple(gap, gap), { minLength: 1, maxLength: 4 }),
+    fc.nat(),
+    fc.nat(),
+    (around, a, b) => {
+      const values = [...around.keys()];
+      const [from, to] = [a % values.length, b % values.length];
+      const text = `{"k": [${around.map(([before, after], at) => before.join("") + at + after.join("")).join(",")}]}`;
+      const comments = (source) => source.match(/\/\*.*?\*\/|\/\/[^\r\n]*/gs)?.sort();
+      const edits = [
+        [setValue(text, ["k", values.length], 9), [...values, 9]],
+        [removeValue(text, ["k", from]), values.toSpliced(from, 1)],
+        [moveElement(text, ["k"], from, to), values.toSpliced(from, 1).toSpliced(to, 0, from)],
+      ];
+      for (const [edited, expected] of edits) {
+        const errors = [];
+        expect([parse(edited, errors).k, errors]).toEqual([expected, []]);
+        expect(comments(edited)).toEqual(comments(text));
+      }
+    },
+  );
+  fc.assert(layouts, { seed: 1, numRuns: 2000 });
 });
