@@ -47,14 +47,19 @@ export function readText(file: string): FileText | undefined {
 }
 
 /** The text goes to a draft first, so that a crash leaves the old file or the new one. */
-function writeWhole(file: string, text: string, publish: (draft: string, file: string) => void): void {
+function writeWhole(
+  file: string,
+  text: string,
+  publish: (draft: string, file: string) => void,
+  newMode?: number,
+): void {
   const draft = `${file}.${process.pid}.tmp`;
   mkdirSync(dirname(file), { recursive: true });
   try {
-    const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+    const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? newMode;
     rmSync(draft, { force: true });
     writeFileSync(draft, text, { flush: true, flag: "wx", mode });
-    // The umask is for new files.
+    // The umask must not change a mode that is given.
     if (mode !== undefined) chmodSync(draft, mode);
     publish(draft, file);
   } finally {
@@ -63,9 +68,9 @@ function writeWhole(file: string, text: string, publish: (draft: string, file: s
 }
 
 /** Creates a file whole or not at all. Returns false if one is there already. */
-export function createFile(file: string, text: string): boolean {
+export function createFile(file: string, text: string, mode?: number): boolean {
   try {
-    writeWhole(file, text, linkSync);
+    writeWhole(file, text, linkSync, mode);
     return true;
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;

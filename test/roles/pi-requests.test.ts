@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, httpError } from "../support/pi.ts";
 import { ALL_TOOLS, createRolesPi, PI_PROMPT, viewOf } from "./pi-support.ts";
@@ -132,4 +133,15 @@ test("the next payload is shown or saved once, without secrets, and the model ge
   const saved = pi.read("logs/my request.json");
   expect(viewOf(JSON.parse(saved)).messages).toEqual(["user: use [redacted]", "assistant: Done.", "user: second"]);
   expect(session.notifications.at(-1)).toContain("is saved in logs/my request.json");
+});
+
+test("a saved payload is the user's alone, and loses the secrets of the environment wherever they stand", async () => {
+  const pi = await createRolesPi({ env: { ACME_KEY: "plain-looking-value", ACME_REGION: "plain-looking-place" } });
+  symlinkSync("nowhere", join(pi.cwd, "link.json"));
+  const session = pi.open();
+  expect(await session.command("/payload next save=link.json")).toContain("exists already");
+  await session.command("/payload next save=out.json");
+  await session.ask("plain-looking-value plain-looking-place");
+  expect(viewOf(JSON.parse(pi.read("out.json"))).messages).toEqual(["user: [redacted] plain-looking-place"]);
+  expect(statSync(join(pi.cwd, "out.json")).mode & 0o777).toBe(0o600);
 });

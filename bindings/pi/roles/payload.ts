@@ -1,25 +1,28 @@
 // `/intercept` and `/payload next`: the next request to the provider, without its secrets.
-import { existsSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { visible } from "../../policy/explain.ts";
-import { redactedJson } from "../../roles/redact.ts";
-import { createFile, requireInside } from "../../scope/files.ts";
+import { redactedJson, secretsAmong } from "../../roles/redact.ts";
+import { ChangedFile, createFile, requireInside } from "../../scope/files.ts";
 import { resolveUserPath } from "../../scope/locations.ts";
 import { type Context, shortPath, tellResult } from "../runtime.ts";
 
 const LONGEST_SHOWN = 100_000;
+/** The file holds the whole conversation. */
+const OWNER_ONLY = 0o600;
 
 /** How to call off the capture that a session is waiting for. */
 const waiting = new WeakMap<ExtensionAPI, () => void>();
 
 function requireFree({ cwd }: Context, file: string): void {
   requireInside(cwd, file);
-  if (existsSync(file)) throw new Error(`${file} exists already; choose another name.`);
+  if (lstatSync(file, { throwIfNoEntry: false })) throw new Error(`${file} exists already; choose another name.`);
 }
 
 export async function redactedPayload(payload: unknown, { model, modelRegistry }: Context): Promise<string> {
-  const key = model && (await modelRegistry.getApiKeyForProvider(model.provider));
-  return redactedJson(payload, key ? [key] : []);
+  const auth = model && (await modelRegistry.getApiKeyAndHeaders(model));
+  const named = auth?.ok ? [{ apiKey: auth.apiKey }, auth.headers, auth.env] : [];
+  return redactedJson(payload, [...named, process.env].flatMap(secretsAmong));
 }
 
 async function deliver(payload: unknown, context: Context, file: string | undefined): Promise<string> {
@@ -29,7 +32,7 @@ async function deliver(payload: unknown, context: Context, file: string | undefi
     return `The request, with secrets redacted:\n${text.slice(0, LONGEST_SHOWN).split("\n").map(visible).join("\n")}${cut}`;
   }
   requireFree(context, file);
-  createFile(file, `${text}\n`);
+  if (!createFile(file, `${text}\n`, OWNER_ONLY)) throw new ChangedFile(file);
   return `The request is saved in ${shortPath(context, file)}, with secrets redacted.`;
 }
 
