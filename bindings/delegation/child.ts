@@ -14,8 +14,8 @@ import { type Fieldnotes, slugOf } from "./fieldnotes.ts";
 import { type Delivery, type Installation, PiProcess } from "./pi-process.ts";
 import type { Plan } from "./plan.ts";
 import type { Judge, OwnToolAnswer } from "./protocol.ts";
-import type { Settings } from "./settings.ts";
-import { newId, type Outcome, type Question, Task } from "./task.ts";
+import { MINUTE, type Settings } from "./settings.ts";
+import { after, newId, type Outcome, type Question, Task } from "./task.ts";
 import { retained, Transcript } from "./transcript.ts";
 
 type Message = MessageEndEvent["message"];
@@ -59,6 +59,7 @@ export class Child {
   /** Prompts that were sent and have yet to show in its conversation. */
   #unread = 0;
   #wasReminded = false;
+  #strayLimit: NodeJS.Timeout | undefined;
   /** Why its latest reply broke off. */
   #replyProblem: string | undefined;
   /** Other calls of the same reply may still be running, so `shepherd_done` takes effect when the turn ends. */
@@ -158,6 +159,14 @@ export class Child {
   async #retire({ problem }: Outcome): Promise<void> {
     const { keepOpen, stayOpen } = this.#keeper.settingsIn(this.plan.cwd);
     if (!(this.isAgent && keepOpen && stayOpen) || problem !== undefined) await this.#halt();
+    else this.#limitStrayWork();
+  }
+
+  /** A message can set a child to work that has no task, and so no clock. */
+  #limitStrayWork(): void {
+    clearTimeout(this.#strayLimit);
+    if (!this.#isBusy || this.openTask) return;
+    this.#strayLimit = after(this.#keeper.settingsIn(this.plan.cwd).timeout * MINUTE, () => this.#halt()).unref();
   }
 
   #requireRunning(): void {
@@ -174,12 +183,13 @@ export class Child {
     this.#unread++;
     this.#isBusy = true;
     this.process.prompt(text, delivery);
+    this.#limitStrayWork();
     this.#keeper.changed();
   }
 
   /** Any message from the side that was asked is its reply, unless it names another message. */
   #post(from: Question["askedBy"], fields: Omit<Letter, "id">): Letter {
-    const task = fields.taskId || fields.expectsReply ? this.#requireTask(fields.taskId) : this.openTask;
+    const task = fields.taskId ? this.#requireTask(fields.taskId) : this.openTask;
     const open = task?.question;
     const isReply = open && open.askedBy !== from && (fields.replyTo || open.id) === open.id;
     const letter = { ...fields, id: newId("message"), taskId: task?.id, replyTo: isReply ? open.id : fields.replyTo };
@@ -232,6 +242,7 @@ export class Child {
   #settle(): void {
     if (this.#unread > 0) return;
     this.#isBusy = false;
+    this.#limitStrayWork();
     const task = this.openTask;
     if (task && this.#replyProblem) task.stop("failed", retained(`Its model failed: ${this.#replyProblem}`));
     else if (!this.isAgent) task?.finish({ status: "completed", report: this.transcript.lastWords });

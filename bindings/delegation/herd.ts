@@ -75,6 +75,10 @@ export class Herd {
     return task;
   }
 
+  has(id: string): boolean {
+    return this.children.some((child) => child.id === id);
+  }
+
   /** By its id, the id of one of its tasks, or a label or name that only it has. */
   child(name: string): Child {
     const id = this.#tasks.get(name)?.childId ?? name;

@@ -17,7 +17,13 @@ function isGone({ direction, subject, unresolved }: Vote): boolean {
 
 export class Batch {
   readonly #allowed = new WeakMap<object, Outcome>();
+  readonly #hasRivals: boolean;
   #linkMakers = 0;
+
+  /** With `hasRivals`, other agents work in the same files meanwhile, so a file tool's paths are always checked again. */
+  constructor(hasRivals = false) {
+    this.#hasRivals = hasRivals;
+  }
 
   end(): void {
     this.#linkMakers = 0;
@@ -38,7 +44,8 @@ export class Batch {
 
   /** An objection to one of the call's paths that was not there when the call was allowed. */
   async newObjection(outcome: Outcome, policy: Policy): Promise<Vote | undefined> {
-    if (this.#linkMakers <= Number(mayCreateLinks(outcome))) return undefined;
+    const isExposed = this.#hasRivals && (FILE_TOOLS as readonly string[]).includes(outcome.request.tool);
+    if (!isExposed && this.#linkMakers <= Number(mayCreateLinks(outcome))) return undefined;
     const { action, votes } = await policy.decide(outcome.request);
     const keyOf = (vote: Vote) =>
       JSON.stringify([vote.object, vote.subject, vote.direction, vote.action, vote.basis.kind]);

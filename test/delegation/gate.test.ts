@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, call, createPi, REVIEWER_MODEL, verdict } from "../support/pi.ts";
@@ -210,4 +210,18 @@ test("without a parent, a Pi with the child's extension does not start", async (
   const run = await pi.print("Go.", "-e", join(ROOT, "dist/child.js"));
   expect([run.exitCode, pi.main.requests]).toEqual([1, []]);
   expect(run.stderr).toContain("only in a child that Wicket has started");
+});
+
+test("a file that becomes a link to a secret while a child's calls wait is withheld", async () => {
+  const pi = await createFamily({ files: { ".env": SECRET, "a.txt": "", "b.pem": "" } });
+  pi.handOver("scout");
+  pi.child.script([read("a.txt"), read("b.pem")]);
+  const session = pi.rpc();
+  const prompt = session.prompt("Go.");
+  const dialog = await session.dialog();
+  rmSync(join(pi.cwd, "a.txt"));
+  symlinkSync(".env", join(pi.cwd, "a.txt"));
+  session.reply(dialog, /^Deny$/);
+  await prompt;
+  expect(resultsIn(pi.child.requests[1])[0]).toMatch(/^Wicket withheld this result/);
 });

@@ -46,7 +46,7 @@ export class ChildSession extends Session implements ChildGate {
   readonly #parent: Session;
   readonly #child: Child;
   readonly #context: Context;
-  readonly #batch = new Batch();
+  readonly #batch = new Batch(true);
   readonly #calls = new Calls(this, this.#batch);
   readonly #results = new Results(this, this.#batch);
   /** The gate knows a call by its input object, which a result from another process no longer holds. */
@@ -65,6 +65,9 @@ export class ChildSession extends Session implements ChildGate {
     // A profile's tools are set by its own stack, which the user has authorised.
     if (child.isAgent) this.stackDenial = (tool) => parent.stackDenial?.(tool);
     parent.policy.followers.add(this.policy);
+    parent.subagents.guarded++;
+    // It compiles while the child starts.
+    this.refresh(context);
   }
 
   override get isOn(): boolean {

@@ -40,7 +40,7 @@ export class Delegation {
   readonly agentDir: string;
   /** For what happens outside any event. */
   readonly context: Context;
-  /** The children that the parent's current run has started, set to work or waited for. */
+  /** The children that the parent's current run has started or set to work. They end if it is aborted. */
   readonly ofThisRun = new Set<Child>();
   readonly #said = new Set<string>();
 
@@ -57,10 +57,11 @@ export class Delegation {
       deliver: (child, letter) => this.#deliver(child, letter),
       remind: (child, task, question) => this.#remind(child, task, question),
     });
-    pi.on("agent_start", () => this.ofThisRun.clear());
-    pi.on("agent_settled", ({ aborted }) =>
-      this.#stop(aborted ? [...this.ofThisRun] : [], "The parent's run was aborted."),
-    );
+    pi.on("agent_settled", ({ aborted }) => {
+      const children = aborted ? [...this.ofThisRun] : [];
+      this.ofThisRun.clear();
+      return this.#stop(children, "The parent's run was aborted.");
+    });
     pi.on("session_shutdown", () => this.#stop(this.herd.children, "The parent's session ended."));
   }
 
@@ -108,7 +109,7 @@ export class Delegation {
     if (!session.policy.current) await session.requirePolicy(context);
     const place = { cwd: context.cwd, globalDir: globalForgeDir(), trusted: session.trust.decision(context) === true };
     const child = await this.herd.admit(plan, { cap: new ProfileConfig(place).maxConcurrent, label, signal });
-    this.ofThisRun.add(child);
+    if (context.signal) this.ofThisRun.add(child);
     return child;
   }
 

@@ -25,8 +25,9 @@ export function factsOf(prepared: Prepared): Record<string, string> {
   return {
     Profile: `${plan.name}, stack ${stack ?? "none"}`,
     Model: `${formatModel(plan.model)}, thinking ${plan.thinkingLevel}`,
-    Tools: `${plan.tools.join(", ") || "none"}; under your policy, as your user, with no sandbox`,
+    Tools: plan.tools.join(", ") || "none",
     In: plan.cwd,
+    Limits: "your policy; it runs as your user, with no sandbox",
     Backend: describeRunSettings(prepared),
     Payload: `${Buffer.byteLength(fullPrompt(prepared))} bytes, fingerprint ${plan.fingerprint.slice(0, 16)}`,
     ...(warnings.length > 0 && { Warning: warnings.join(" ") }),

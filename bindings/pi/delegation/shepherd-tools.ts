@@ -86,14 +86,16 @@ function delegate(delegation: Delegation) {
   );
 }
 
-function message({ herd }: Delegation) {
+function message({ herd, ofThisRun }: Delegation) {
   const schema = z.extend(messageSchema, { target: agentId });
   return tool(
     "shepherd_message",
     "Send an agent a message, or answer its question.",
     schema,
     ({ target, ...letter }) => {
-      const messageId = herd.child(target).tell(letter);
+      const child = herd.child(target);
+      const messageId = child.tell(letter);
+      ofThisRun.add(child);
       return { text: `Sent ${messageId}.`, details: { messageId } };
     },
   );
@@ -149,13 +151,15 @@ function watch(delegation: Delegation) {
 /** A task can be asked about after its child's row has gone. */
 export function statusOf({ herd }: Delegation, id: string): Reply {
   const known = herd.knownTask(id);
-  if (known && !herd.children.some((child) => child.id === known.childId)) return reportOn([known]);
+  if (known && !herd.has(known.childId)) return reportOn([known]);
   const child = herd.child(id);
   const task = known ?? child.task;
   return { text: [describeChild(child), task ? describeTask(task) : []].flat().join("\n"), details: childFacts(child) };
 }
 
 export async function closeChild({ herd }: Delegation, id: string): Promise<Reply> {
+  const known = herd.knownTask(id);
+  if (known && !herd.has(known.childId)) return { text: `${known.childId} is closed already.` };
   const child = herd.child(id);
   const task = child.openTask;
   await herd.close(child, "Its agent was closed.");

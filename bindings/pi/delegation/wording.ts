@@ -18,8 +18,8 @@ export function factLines(facts: Readonly<Record<string, string>>, text: string)
   );
   const lines = text
     .split(/\r?\n/)
-    .map((line): Line => [{ text: visible(line.replaceAll("\t", "  ")), tone: "plain" }]);
-  return rows.length > 0 ? [...rows, [{ text: " ", tone: "plain" }], ...lines] : lines;
+    .map((line): Line => (line ? [{ text: visible(line.replaceAll("\t", "  ")), tone: "plain" }] : []));
+  return rows.length > 0 ? [...rows, [], ...lines] : lines;
 }
 
 export function describeAgents({ agents, isWithheld }: { agents: readonly Agent[]; isWithheld: boolean }): string {
@@ -37,8 +37,8 @@ export function childFacts({ id, label, plan, state, task }: Child) {
 }
 
 export function describeChild({ id, label, state, task, end }: Child): string {
-  const facts = [task && `${task.id} ${task.state}`, !task && end?.cause].filter(Boolean).join("");
-  return `${id}${label ? ` "${brief(label)}"` : ""}: ${state}${facts && `; ${facts}`}`;
+  const latest = task ? `${task.id} ${task.state}` : end?.cause;
+  return `${id}${label ? ` "${brief(label)}"` : ""}: ${state}${latest ? `; ${latest}` : ""}`;
 }
 
 export function describeHerd(children: readonly Child[]): string {
