@@ -53,6 +53,7 @@ export class Session {
       new Subagents(runtime, (context) => ({
         isOn: this.isOn,
         trustsProject: this.trust.decision(context),
+        stackDenial: (tool) => this.#exclusionOf(tool),
       }));
     this.gate = new Gate(parent?.gate.dialogs);
     this.recent = parent?.recent ?? [];
@@ -112,9 +113,13 @@ export class Session {
     }
   }
 
+  #exclusionOf(tool: string): Decision | undefined {
+    return this.stackDenial?.(tool) ?? this.subagents.parent?.stackDenial?.(tool);
+  }
+
   /** A prompt stack's tool policy holds for every tool, and with the gate switched off. */
   judgeByStack(id: string, tool: string, input: Request["input"], context: Context): Outcome | undefined {
-    const decision = this.stackDenial?.(tool);
+    const decision = this.#exclusionOf(tool);
     if (!decision) return undefined;
     const request = { id, origin: "agent", tool, input } as const;
     // A denial never waits.

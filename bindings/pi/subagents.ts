@@ -1,4 +1,5 @@
 // The handshake with the child sessions of @gotgenes/pi-subagents, which run in the parent's process.
+import type { Decision } from "../policy/decision.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
 
 const WARNING_ENTRY = "pi-permission-guardian.subagent-warning.v1";
@@ -8,6 +9,8 @@ const REGISTRY = Symbol.for("pi-wicket.subagents");
 export interface Parent {
   readonly isOn: boolean;
   readonly trustsProject: boolean | undefined;
+  /** A child is no way round the tool policy of its parent's prompt stack. */
+  readonly stackDenial?: (tool: string) => Decision | undefined;
 }
 
 interface Child {

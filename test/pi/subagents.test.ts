@@ -70,6 +70,17 @@ test("a child is judged when only the parent's session has switched the gate on"
   expect(pi.audit()).toMatchObject([{ action: "deny" }]);
 });
 
+test("a child cannot call a tool that its parent's prompt stack excludes", async () => {
+  const files = { "../home/.pi/forge/prompt-stacks/safe.json": { id: "safe", tools: { deny: ["bash"] }, items: [] } };
+  const pi = await createPi({ config: { enabled: false }, files, extensions: [spawner(false)] });
+  pi.main.script(call("spawn", {}), bash("touch a"));
+  const session = pi.rpc();
+  await session.command("/preset use safe");
+  await session.prompt("Go.");
+  expect(pi.exists("a")).toBe(false);
+  expect(pi.audit()).toMatchObject([{ tool: "bash", action: "deny", basis: "stack" }]);
+});
+
 test("a child prints nothing over its parent's screen", async () => {
   const pi = await createPi({ config: { unknown: true }, extensions: [spawner(false)] });
   pi.main.script(call("spawn", {}), bash("$SHELL --version"));
