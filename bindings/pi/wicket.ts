@@ -9,7 +9,7 @@ const BUNDLE = new URL("../../dist/pi.js", import.meta.url);
 /** In an extension `require` is jiti, Pi's loader. An `import` would keep the first version of each file. */
 async function evalModule(source: string, filename: string): Promise<unknown> {
   const jiti = require as unknown as { evalModule(source: string, options: object): unknown };
-  return jiti.evalModule(source, { filename, async: true, forceTranspile: true });
+  return jiti.evalModule(source, { filename, async: true, forceTranspile: true, cache: {} });
 }
 
 function refusing(cause: string): Hooks {

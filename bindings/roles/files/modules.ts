@@ -45,6 +45,12 @@ export class Modules {
   readonly diagnostics: Diagnostic[] = [];
   readonly files: string[] = [];
   readonly #undo: { file: string; run: () => unknown }[] = [];
+  readonly #patience: number;
+
+  /** `patience` is how many milliseconds a module may take to load, to register or to clean up. */
+  constructor(patience = 10_000) {
+    this.#patience = patience;
+  }
 
   /** In an untrusted project none runs, not even the user's own. */
   async load(place: ForgeScope, toolkit: Toolkit, evalModule: EvalModule): Promise<void> {
@@ -55,8 +61,9 @@ export class Modules {
       await this.#attempt(folder, async () => {
         for (const file of modulesIn(folder))
           await this.#attempt(file, async () => {
-            const entry = entryOf((await evalModule(sourceOf(file), file)) as Exports);
-            const cleanUp = await entry({ cwd: place.cwd, forgeDir, extensionPath: file, ...this.#api(file, toolkit) });
+            const entry = entryOf((await this.#inTime(evalModule(sourceOf(file), file))) as Exports);
+            const api = { cwd: place.cwd, forgeDir, extensionPath: file, ...this.#api(file, toolkit) };
+            const cleanUp = await this.#inTime(entry(api));
             if (typeof cleanUp === "function") this.#undo.push({ file, run: cleanUp as () => unknown });
             this.files.push(file);
           });
@@ -70,21 +77,36 @@ export class Modules {
   }
 
   #api(file: string, { kernel, registry: { macros, slots } }: Toolkit) {
-    const kept = (run: () => void) => {
+    const loaded = new AbortController();
+    this.#undo.push({ file, run: () => loaded.abort() });
+    const kept = (register: () => () => void) => {
+      // A module that was given up on may still be running, and a throw from its timer would end Pi.
+      if (loaded.signal.aborted) return () => {};
+      const run = register();
       this.#undo.push({ file, run });
       return run;
     };
     return {
       helpers: createHelpers(kernel),
-      registerMacro: (macro: Renderer<MacroContext>) => kept(macros.register(macro)),
-      registerSlot: (slot: Renderer<SlotContext>) => kept(slots.register(slot)),
+      registerMacro: (macro: Renderer<MacroContext>) => kept(() => macros.register(macro)),
+      registerSlot: (slot: Renderer<SlotContext>) => kept(() => slots.register(slot)),
       getRegisteredMacros: () => macros.all,
       getRegisteredSlots: () => slots.all,
     };
   }
 
   async #undoFrom(start: number): Promise<void> {
-    for (const { file, run } of this.#undo.splice(start).reverse()) await this.#attempt(file, run);
+    for (const { file, run } of this.#undo.splice(start).reverse())
+      await this.#attempt(file, () => this.#inTime(run()));
+  }
+
+  #inTime(work: unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(reject, this.#patience, new Error(`it took more than ${this.#patience} ms`));
+      Promise.resolve(work)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
   }
 
   /** What fails leaves nothing registered. */
