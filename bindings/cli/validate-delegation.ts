@@ -1,7 +1,7 @@
 // The delegation part of `wicket validate`: settings, the forge configs and agents.
 import { existsSync } from "node:fs";
-import { discoverAgents, projectAgentFolders } from "../delegation/agents.ts";
-import { forgeConfigPaths } from "../delegation/locations.ts";
+import { discoverAgents } from "../delegation/agents.ts";
+import { forgeConfigPaths, projectAgentFolders } from "../delegation/locations.ts";
 import { ProfileConfig } from "../delegation/profile-config.ts";
 import { readProjectFile, readUserFile } from "../delegation/settings.ts";
 import { visible } from "../policy/explain.ts";

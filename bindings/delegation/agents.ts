@@ -1,11 +1,9 @@
 // Finds the agents that a directory's settings make available.
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Diagnostic } from "../policy/config/source.ts";
 import { readText } from "../scope/files.ts";
 import type { Scope } from "../scope/locations.ts";
 import { type Agent, type AgentFile, type AgentSource, readAgent } from "./agent-file.ts";
-import { agentFilesIn, userAgentFolders } from "./locations.ts";
+import { agentFilesIn, projectAgentFolders, userAgentFolders } from "./locations.ts";
 import type { Values } from "./settings.ts";
 
 export interface Agents {
@@ -13,19 +11,6 @@ export interface Agents {
   readonly agents: readonly Agent[];
   readonly files: readonly AgentFile[];
   readonly diagnostics: readonly Diagnostic[];
-}
-
-function nearest(directory: string, folder: string): string | undefined {
-  if (existsSync(join(directory, folder))) return join(directory, folder);
-  return dirname(directory) === directory ? undefined : nearest(dirname(directory), folder);
-}
-
-/** The way up from a project may reach the user's own folders. */
-export function projectAgentFolders(agentDir: string, cwd: string): string[] {
-  const own = userAgentFolders(agentDir).flatMap((folder) => (existsSync(folder) ? realpathSync(folder) : []));
-  return [".pi/agents", ".agents/agents"]
-    .flatMap((folder) => nearest(cwd, folder) ?? [])
-    .filter((folder) => !own.includes(realpathSync(folder)));
 }
 
 function readFolder(source: AgentSource, folder: string): AgentFile[] {

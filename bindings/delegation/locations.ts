@@ -1,7 +1,7 @@
 // Where delegation's files are. The gate loads only this much of delegation, to tell whether there are any.
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type ForgeScope, namesIn, projectForgeDir } from "../scope/forge.ts";
 
 export function userSettingsPath(agentDir: string): string {
@@ -18,6 +18,19 @@ export function projectSettingsPath(cwd: string): string {
 
 export function userAgentFolders(agentDir: string): string[] {
   return [join(agentDir, "agents"), join(homedir(), ".agents/agents")];
+}
+
+function nearest(directory: string, folder: string): string | undefined {
+  if (existsSync(join(directory, folder))) return join(directory, folder);
+  return dirname(directory) === directory ? undefined : nearest(dirname(directory), folder);
+}
+
+/** The way up from a project may reach the user's own folders. */
+export function projectAgentFolders(agentDir: string, cwd: string): string[] {
+  const own = userAgentFolders(agentDir).flatMap((folder) => (existsSync(folder) ? realpathSync(folder) : []));
+  return [".pi/agents", ".agents/agents"]
+    .flatMap((folder) => nearest(cwd, folder) ?? [])
+    .filter((folder) => !own.includes(realpathSync(folder)));
 }
 
 /** Throws if the folder is there but cannot be listed. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readConsent } from "../../bindings/scope/consent.ts";
 import { call } from "../support/pi.ts";
 import { createRolesPi, PI_PROMPT } from "./pi-support.ts";
 import { block, GLOBAL, history, profile, slot, stack } from "./support.ts";
@@ -67,7 +68,8 @@ test("the agent cannot write a module into a global folder that has been moved",
 
 const macro = (name, text) => `api.registerMacro({ name: "${name}", render: () => ${text} });`;
 const modulesSaying = (word) => ({
-  [`${GLOBAL}/extensions/z.ts`]: `export default (api: any) => { ${macro("ts", `"${word}"`)} };`,
+  [`${GLOBAL}/extensions/z.ts`]: `import { word } from "./parts/word.ts"; export default (api: any) => { ${macro("ts", "word")} };`,
+  [`${GLOBAL}/extensions/parts/word.ts`]: `export const word = "${word}";`,
   [`${MODULES}/b.js`]: `export function register(api) { ${macro("js", `"${word}"`)} }`,
   [`${MODULES}/c.mjs`]: `export default async (api) => { ${macro("mjs", `"${word}"`)} };`,
   [`${MODULES}/d.cjs`]: `module.exports = (api) => { ${macro("cjs", `"${word}"`)} };`,
@@ -105,3 +107,12 @@ test("modules of each kind add macros and slots, are read anew on reload, and un
   await session.close();
   expect(pi.read("cleaned")).toBe("xx");
 });
+
+test.each([".pi/forge/config.json", ".shepherd/config.json", ".agents/agents/theirs.md"])(
+  "saving a profile is no consent to a clone's %s",
+  async (file) => {
+    const pi = await createRolesPi({ files: { [file]: "{}" } });
+    expect((await pi.print("/profile save mine")).stderr).toContain("Saved project:mine");
+    expect(readConsent(pi.agentDir, pi.cwd)).toBeUndefined();
+  },
+);

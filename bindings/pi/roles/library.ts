@@ -1,4 +1,6 @@
 // The stacks, profiles and modules that a Pi session has read, and the consent that they rest on.
+import { existsSync } from "node:fs";
+import { forgeConfigPaths, projectAgentFolders, projectSettingsPath } from "../../delegation/locations.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { Catalog } from "../../roles/catalog.ts";
 import type { Toolkit } from "../../roles/compile/compiler.ts";
@@ -8,6 +10,7 @@ import { Modules } from "../../roles/files/modules.ts";
 import { createTimeLimit } from "../../roles/files/time-limit.ts";
 import type { ResourceScope } from "../../roles/selector.ts";
 import { type ForgeScope, globalForgeDir, projectRoleFolders } from "../../scope/forge.ts";
+import { projectConfigPath } from "../../scope/locations.ts";
 import type { Context } from "../runtime.ts";
 import type { Session } from "../session.ts";
 
@@ -59,9 +62,17 @@ export class Library {
     return place;
   }
 
-  /** The user is not asked about a project whose first file they made themselves. */
+  /** The user is not asked about a project whose first file they made themselves. A yes covers every file there. */
   noteSaved(context: Context, scope: ResourceScope): void {
-    const { trust } = this.#session;
-    if (scope === "project" && trust.decision(context) === undefined) trust.remember(context, true);
+    const { trust, runtime } = this.#session;
+    const { cwd } = context;
+    if (scope === "global" || trust.decision(context) !== undefined) return;
+    const others = [
+      projectConfigPath(cwd),
+      projectSettingsPath(cwd),
+      forgeConfigPaths({ cwd, globalDir: globalForgeDir() }).project ?? [],
+      projectAgentFolders(runtime.agent.getAgentDir(), cwd),
+    ];
+    if (!others.flat().some(existsSync)) trust.remember(context, true);
   }
 }
