@@ -173,3 +173,9 @@ describe("the slot", () => {
     expect(render("skills", { requireReadTool: true }, none)).toBe("");
   });
 });
+
+test("a prompt whose images the history leaves out is reported", () => {
+  const compilation = compile({ items: [history({ includeLastUserMessage: false })] });
+  expect(compilation.messages([{ role: "user", content: [{ type: "image" }] }])).toEqual([]);
+  expect(said(compilation.findings)).toEqual([expect.stringContaining("images are not sent")]);
+});

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { limitsOfStack } from "../../bindings/roles/stack/limits.ts";
 import { call } from "../support/pi.ts";
@@ -64,4 +66,14 @@ test.each([
   [stack("s", { tools: { allow: ["read"], deny: ["write"] } }), NO_TOOLS],
 ])("a broken file keeps the policy that can be read, and no tool if it is in doubt: case %#", (content, expected) => {
   expect(limitsOfStack(read(content)).map(({ tools }) => tools)).toEqual(expected);
+});
+
+test("a file that cannot be read is reported at the start, since it may ask to be activated", async () => {
+  const pi = await createRolesPi({ global: [safe(AUTO)] });
+  writeFileSync(join(pi.cwd, GLOBAL_STACKS, "safe.json"), `\ufeff${JSON.stringify(safe(AUTO))}`, "utf16le");
+  expect((await pi.once()).stderr).toMatch(/safe.json.*not UTF-8/);
+});
+
+test("white space around a pattern does not keep it from matching", () => {
+  expect(limitsOfStack(read(stack("s", { tools: { deny: [" bash "] } })))[0].tools).toEqual({ deny: ["bash"] });
 });

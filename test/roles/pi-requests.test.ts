@@ -1,7 +1,7 @@
 import { readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, httpError } from "../support/pi.ts";
+import { call, hang, httpError } from "../support/pi.ts";
 import { ALL_TOOLS, createRolesPi, PI_PROMPT, viewOf } from "./pi-support.ts";
 import { block, history, slot, stack } from "./support.ts";
 
@@ -144,4 +144,24 @@ test("a saved payload is the user's alone, and loses the secrets of the environm
   await session.ask("plain-looking-value plain-looking-place");
   expect(viewOf(JSON.parse(pi.read("out.json"))).messages).toEqual(["user: [redacted] plain-looking-place"]);
   expect(statSync(join(pi.cwd, "out.json")).mode & 0o777).toBe(0o600);
+});
+
+test.each(["steer", "follow_up"])("a %s message behind a request that fails reaches the model", async (type) => {
+  const pi = await withStack(FRAMED);
+  const session = pi.open();
+  pi.main.script(async () => {
+    await session.send({ type, message: "Stop." });
+    return httpError(400);
+  });
+  expect((await session.ask()).messages).toEqual(["user: Go.", "user: Stop."]);
+});
+
+test("a preview during a run starts from Pi's prompt, not from the active stack's", async () => {
+  const global = [stack("running", { autoActivate: true }), stack("other", { mode: "append" })];
+  const pi = await createRolesPi({ global });
+  const session = pi.open();
+  pi.main.script(hang);
+  await session.send({ type: "prompt", message: "Go." });
+  await expect.poll(() => pi.main.requests.length, { timeout: 30_000 }).toBe(1);
+  expect(await session.command("/preset preview other")).toContain(`--- system ---\n${PI_PROMPT}`);
 });

@@ -35,7 +35,7 @@ export function compilationOf(
 export function rehearse(roles: Roles, context: Context, stack: Stack, options: BuildSystemPromptOptions): Rehearsal {
   const tools = roles.tools.keptBy(stack.tools);
   const compilation = compilationOf(roles, context, stack, { ...options, selectedTools: tools });
-  const system = compilation.system(context.getSystemPrompt());
+  const system = compilation.system((!context.isIdle() && roles.basePrompt) || context.getSystemPrompt());
   return { compilation, tools, system, messages: compilation.messages(conversationOf(context)) };
 }
 
@@ -45,6 +45,7 @@ export function shapeRequests(roles: Roles): void {
   let compilation: Compilation | undefined;
   /** A stack shapes the messages of a prompt's first request, and of its retries. */
   let isFirstRequest = false;
+  let userMessages = 0;
 
   function conclude({ findings, sessionVariables }: Compilation, context: Context): void {
     VARIABLES.write(pi, context, { variables: sessionVariables }, { variables: {} });
@@ -61,7 +62,9 @@ export function shapeRequests(roles: Roles): void {
     options.selectedTools = tools.permitted(options.selectedTools);
     compilation = active && compilationOf(roles, context, active.definition, options, prompt);
     roles.findings = compilation?.findings ?? [];
+    roles.basePrompt = compilation && event.systemPrompt;
     isFirstRequest = prompt !== undefined;
+    userMessages = 0;
     if (!compilation) return undefined;
     const systemPrompt = compilation.system(event.systemPrompt);
     conclude(compilation, context);
@@ -76,6 +79,8 @@ export function shapeRequests(roles: Roles): void {
   });
 
   pi.on("message_end", ({ message }, context) => {
+    // The stack restates the prompt, and would put it in the place of a message that was queued behind it.
+    if (message.role === "user" && ++userMessages > 1) isFirstRequest = false;
     if (!compilation || message.role !== "assistant") return undefined;
     if (message.stopReason !== "error") isFirstRequest = false;
     const finalized = compilation.finalize(message);

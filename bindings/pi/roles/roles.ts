@@ -27,6 +27,8 @@ export class Roles {
   readonly tools: ActiveTools;
   /** Of the last prompt that a stack was compiled for. */
   findings: readonly Finding[] = [];
+  /** Pi's own prompt for that run. While it lasts, Pi reports the stack's in its place. */
+  basePrompt: string | undefined;
   readonly #said = new Set<string>();
 
   constructor(session: Session, kernel: Kernel) {
@@ -52,7 +54,11 @@ export class Roles {
     const defaults = catalogs.stacks.all
       .flatMap(({ diagnostics }) => diagnostics)
       .filter(({ message }) => message.endsWith(UNDECIDED_DEFAULT));
-    for (const diagnostic of [...modules.diagnostics, ...(isBlank(context) ? defaults : [])])
+    // Nobody can tell whether these ask to be activated.
+    const unread = [...catalogs.stacks.all, ...catalogs.profiles.all].flatMap(({ text, diagnostics }) =>
+      text === undefined ? diagnostics : [],
+    );
+    for (const diagnostic of [...modules.diagnostics, ...(isBlank(context) ? [...defaults, ...unread] : [])])
       this.warn(context, describeDiagnostic(diagnostic));
     this.#settle(context);
   }

@@ -5,7 +5,7 @@ import type { Finding, Runtime } from "./context.ts";
 import { createHelpers } from "./helpers.ts";
 import { selectHistory } from "./history.ts";
 import { ItemRenderer } from "./items.ts";
-import type { Message } from "./messages.ts";
+import { type Message, partsOf } from "./messages.ts";
 import { RegexRules, type TimeLimit } from "./regex.ts";
 import type { Registry } from "./registry.ts";
 import { type Values, Variables } from "./variables.ts";
@@ -75,11 +75,19 @@ export class Compilation {
   /** Macros run once, however often a request is tried. */
   messages(conversation: readonly Message[]): readonly Message[] {
     this.#layout ??= this.#layOut();
-    const parts = this.#layout.map((entry) =>
-      "kind" in entry ? this.#rules.onHistory(selectHistory(conversation, historyOptionsOf(entry))) : [entry],
-    );
+    const parts = this.#layout.map((entry) => ("kind" in entry ? this.#history(entry, conversation) : [entry]));
     if (!this.#layout.some((entry) => "kind" in entry)) parts.push(conversation);
     return this.#rules.onMessages(([] as Message[]).concat(...parts));
+  }
+
+  #history(slot: SlotItem, conversation: readonly Message[]): readonly Message[] {
+    const options = historyOptionsOf(slot);
+    const dropped = options.includeLastUserMessage === false && conversation.findLast(({ role }) => role === "user");
+    if (dropped && partsOf(dropped).some(({ type }) => type === "image")) {
+      const message = `Item "${slot.id}": includeLastUserMessage is false, so the prompt's images are not sent.`;
+      this.findings.push({ severity: "warning", message });
+    }
+    return this.#rules.onHistory(selectHistory(conversation, options));
   }
 
   #layOut(): (Message | SlotItem)[] {

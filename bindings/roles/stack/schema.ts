@@ -44,9 +44,11 @@ export const historyOptionsSchema = z.object({
   maxChars: z.optional(atLeast(1)),
 });
 
+const patterns = z.array(nonBlank.check(z.trim()));
+
 export const namePolicySchema = z.object({
-  allow: optional(z.array(nonBlank), "Only names that match. * stands for any text."),
-  deny: optional(z.array(nonBlank), "All names but those that match. * stands for any text."),
+  allow: optional(patterns, "Only names that match. * stands for any text."),
+  deny: optional(patterns, "All names but those that match. * stands for any text."),
 });
 
 export const regexRuleSchema = z.object({
