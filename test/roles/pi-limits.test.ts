@@ -59,6 +59,7 @@ test.each([
   [stack("s", { mode: 1 }), []],
   ['{ "id": "s" "items": [{ "slot": "tools" }] }', []],
   ['{ "id": "s", "tools": { "deny": ["write"', NO_TOOLS],
+  [`{ "tools": ${"[".repeat(100_000)}`, NO_TOOLS],
   [stack("s", { tools: { denny: ["write"] } }), NO_TOOLS],
   [stack("s", { tool: { deny: ["write"] } }), NO_TOOLS],
   [stack("s", { tools: ["read"] }), NO_TOOLS],
