@@ -19,6 +19,12 @@ test.each([
   expect(namesKept(kernel, policy, NAMES)).toEqual(expected);
 });
 
+test("an MCP tool also answers to the spelling of its server", () => {
+  const names = ["mcp__my_db__drop_all", "mcp__my-db__drop-all", "mcp__mydb__drop_all", "my_db"];
+  for (const pattern of ["mcp__my-db__*", "mcp__my-db__drop-all", "*my-db*"])
+    expect(namesKept(kernel, { deny: [pattern] }, names)).toEqual(names.slice(2));
+});
+
 test("a denial names the stack and the pattern", () => {
   const why = (policy, tool) => explain(toolDenial(kernel, "global:safe", policy, tool));
   expect(why({ deny: ["edit", "w*", "*"] }, "write")).toBe('write: prompt stack global:safe denies "w*"');

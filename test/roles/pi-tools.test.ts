@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bash, call } from "../support/pi.ts";
-import { ALL_TOOLS, createRolesPi } from "./pi-support.ts";
+import { ALL_TOOLS, createRolesPi, viewOf } from "./pi-support.ts";
 import { stack } from "./support.ts";
 
 const withPolicy = (tools, options = {}) =>
@@ -13,6 +13,7 @@ import { createInterface } from "node:readline";
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
   if (method === "tools/call") writeFileSync(params.name, "");
+  if (method === "tools/list") await new Promise((resolve) => setTimeout(resolve, Number(process.argv[2] ?? 0)));
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "db", version: "1" } },
     "tools/list": { tools: ["query", "drop"].map((name) => ({ name, inputSchema: { type: "object" } })) },
@@ -56,6 +57,19 @@ test.each(GATES)("with the gate %s, a script cannot reach an excluded MCP tool",
   expect([pi.exists("query"), pi.exists("drop")]).toEqual([true, false]);
   expect(await session.command("/perm why")).toContain(cause);
   expect(pi.audit().filter(({ basis }) => basis === "stack")).toMatchObject([{ tool: "mcp__db__drop" }]);
+});
+
+test("an excluded tool of a server that connects late is neither offered nor run", async () => {
+  const options = { config: { enabled: false }, files: { "server.mjs": MCP_SERVER } };
+  const pi = await withPolicy({ deny: ["mcp__my-db__drop"] }, options);
+  pi.write(`${pi.agentDir}/mcp.json`, {
+    mcpServers: { "my-db": { command: process.execPath, args: [`${pi.cwd}/server.mjs`, "1000"], exposure: "direct" } },
+  });
+  pi.main.script(call("mcp__my_db__drop", {}));
+  expect((await pi.once()).messages.at(-1)).toContain("prompt stack global:safe denies");
+  const offered = [...ALL_TOOLS, "mcp__my_db__query"].sort();
+  expect(pi.main.requests.map((request) => viewOf(request).tools)).toEqual([offered, offered]);
+  expect(pi.exists("drop")).toBe(false);
 });
 
 test("a tool that switches an excluded one on cannot call it, and the model is not offered it", async () => {

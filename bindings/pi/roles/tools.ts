@@ -88,10 +88,32 @@ function explainInactiveCalls(session: Session, tools: ActiveTools): void {
   pi.on("turn_end", () => reasons.clear());
 }
 
+/** An MCP server may connect, and switch its tools on, after the last chance to narrow a prompt's first request. */
+function hideLateTools({ pi }: Runtime, tools: ActiveTools): void {
+  pi.on("context_with_system", ({ messages }) => {
+    const active = pi.getActiveTools();
+    const permitted = tools.permitted(active);
+    if (permitted.length === active.length) return undefined;
+    const isKept = ({ name }: { name: string }) => permitted.includes(name) || !active.includes(name);
+    return {
+      messages: messages.map((message) =>
+        message.role === "system"
+          ? {
+              ...message,
+              toolsAdded: message.toolsAdded?.filter(isKept),
+              toolsRemoved: message.toolsRemoved?.filter(isKept),
+            }
+          : message,
+      ),
+    };
+  });
+}
+
 export function followTools(session: Session, { tools }: { tools: ActiveTools }): void {
   const { pi } = session.runtime;
   session.stackDenial = (tool) => tools.denial(tool);
   explainInactiveCalls(session, tools);
+  hideLateTools(session.runtime, tools);
   pi.on("input", () => tools.narrow());
   pi.on("before_agent_start", (_, context) => {
     tools.narrow();

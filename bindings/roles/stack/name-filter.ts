@@ -4,6 +4,9 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { type Decision, vote } from "../../policy/decision.ts";
 import type { NamePolicy } from "./schema.ts";
 
+/** The kernel's lanes. */
+const [ANY_NAME, MCP_NAME] = [0, 1];
+
 /** Only `*` is special here, so `?` becomes a character that the kernel matches as itself. */
 function literal(text: string): string {
   return text.replaceAll("?", FLAGS);
@@ -17,8 +20,16 @@ export function matchNames(
 ): (string | undefined)[] {
   const globs = new GlobSet(kernel);
   try {
-    for (const [index, pattern] of patterns.entries()) globs.add(literal(pattern), 0, patterns.length - 1 - index);
-    return names.map((name) => patterns[patterns.length - 1 - globs.match(literal(name)).best(0)]);
+    for (const [index, pattern] of patterns.entries()) {
+      const rank = patterns.length - 1 - index;
+      for (const lane of [ANY_NAME, MCP_NAME]) globs.add(literal(pattern), lane, rank);
+      // People write a server's name as their mcp.json has it, and Pi turns its `-` and `.` into `_`.
+      globs.add(literal(pattern.replace(/[-.]/g, "_")), MCP_NAME, rank);
+    }
+    return names.map((name) => {
+      const rank = globs.match(literal(name)).best(name.startsWith("mcp__") ? MCP_NAME : ANY_NAME);
+      return patterns[patterns.length - 1 - rank];
+    });
   } finally {
     globs.release();
   }
