@@ -40,10 +40,10 @@ export function createWorkspace(root: string): Workspace {
 }
 
 /** Runs a benchmark, and reports its failure without a stack. */
-export function inTemporaryFolder(measure: (root: string) => void): void {
+export async function inTemporaryFolder(measure: (root: string) => void | Promise<void>): Promise<void> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-bench-")));
   try {
-    measure(root);
+    await measure(root);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);
     process.exitCode = 1;

@@ -2,7 +2,7 @@
 import { isMap, parseDocument } from "yaml";
 import * as z from "zod/mini";
 import { complaint } from "../policy/config/salvage.ts";
-import type { Diagnostic } from "../policy/config/source.ts";
+import { type Diagnostic, suggestion } from "../policy/config/source.ts";
 import { nonBlank } from "../roles/resource.ts";
 import type { FileText } from "../scope/files.ts";
 
@@ -42,6 +42,14 @@ const frontMatterSchema = z.looseObject({
   model: z.nullish(z.string().check(z.trim())),
 });
 
+/** Each with its older spelling. */
+const SWITCHES = {
+  omitSystemPrompt: ["omit-system-prompt"],
+  omitPiDocumentation: ["omit-pi-documentation", "omitPiDocumentation"],
+  omitContextFiles: ["omit-context-files", "omitContextFiles"],
+};
+const KEYS = [...Object.keys(frontMatterSchema.shape), ...Object.values(SWITCHES).flat()];
+
 export function readAgent(source: AgentSource, given: FileText): AgentFile {
   const { file } = given;
   const text = "text" in given ? given.text.replace(/\r\n?/g, "\n") : "";
@@ -56,7 +64,8 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
   const [, head, body = ""] = FRONT_MATTER.exec(text) ?? [];
   if (head === undefined) return report("error", 0, "The front matter has no closing --- line.");
 
-  const document = parseDocument(head, { prettyErrors: false });
+  // Text that is copied from a web page brings no-break spaces, which YAML does not count as spaces.
+  const document = parseDocument(head.replaceAll("\u00a0", " "), { prettyErrors: false });
   const [syntax] = document.errors;
   if (syntax) {
     const hint = syntax.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Put a value that holds ": " in quotes.' : "";
@@ -75,9 +84,14 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
     const key = String(issue.path[0]);
     report("error", offsetOf(key), `${key} ${complaint(issue, written[key])}`);
   }
+  // Other tools have keys of their own, so only one that is nearly ours is worth a word.
+  for (const key of Object.keys(written).filter((name) => !KEYS.includes(name))) {
+    const hint = suggestion(key, KEYS);
+    if (hint) report("warning", offsetOf(key), `${key} is ignored.${hint}`);
+  }
   if (!data) return { file, agent: undefined, diagnostics };
 
-  const flag = (...spellings: string[]): boolean => {
+  const flag = (spellings: readonly string[]): boolean => {
     const key = spellings.find((spelling) => written[spelling] !== undefined);
     if (key && typeof written[key] !== "boolean")
       report("warning", offsetOf(key), `${key} must be true or false. It is ignored.`);
@@ -92,9 +106,9 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
     tools: tools.length > 0 ? tools : undefined,
     model: data.model && data.model !== "default" ? data.model : undefined,
     instructions: body.trim(),
-    omitSystemPrompt: flag("omit-system-prompt"),
-    omitPiDocumentation: flag("omit-pi-documentation", "omitPiDocumentation"),
-    omitContextFiles: flag("omit-context-files", "omitContextFiles"),
+    omitSystemPrompt: flag(SWITCHES.omitSystemPrompt),
+    omitPiDocumentation: flag(SWITCHES.omitPiDocumentation),
+    omitContextFiles: flag(SWITCHES.omitContextFiles),
   };
   return { file, agent, diagnostics };
 }

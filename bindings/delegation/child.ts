@@ -20,6 +20,9 @@ import { retained, Transcript } from "./transcript.ts";
 
 type Message = MessageEndEvent["message"];
 
+/** Each one stays in the parent's conversation. */
+const MOST_UNPROMPTED_LETTERS = 20;
+
 /** The parent's gate, as it judges one child. */
 export interface ChildGate extends Judge {
   /** Why the circuit breaker has tripped, if it has. */
@@ -59,6 +62,7 @@ export class Child {
   /** Prompts that were sent and have yet to show in its conversation. */
   #unread = 0;
   #wasReminded = false;
+  #lettersSincePrompt = 0;
   #strayLimit: NodeJS.Timeout | undefined;
   /** Why its latest reply broke off. */
   #replyProblem: string | undefined;
@@ -181,6 +185,7 @@ export class Child {
 
   #prompt(text: string, delivery: Delivery = "followUp"): void {
     this.#unread++;
+    this.#lettersSincePrompt = 0;
     this.#isBusy = true;
     this.process.prompt(text, delivery);
     this.#limitStrayWork();
@@ -209,6 +214,8 @@ export class Child {
         this.#declared = { status, report: retained(summary?.trim() ?? "") || this.transcript.lastWords };
         return { text: `${id} is ${status}.`, terminate: true };
       }
+      if (++this.#lettersSincePrompt > MOST_UNPROMPTED_LETTERS)
+        throw new Error("That is too many messages. Put the rest in your report.");
       const letter = this.#post("child", toParentSchema.parse(input));
       this.#keeper.deliver(this, letter);
       this.#keeper.changed();

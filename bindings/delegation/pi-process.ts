@@ -3,8 +3,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "n
 import { createInterface } from "node:readline";
 import { finished } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { formatModel } from "../roles/profile/schema.ts";
-import type { Plan } from "./plan.ts";
+import { argumentsFor, type Plan } from "./plan.ts";
 import { ProcessGroups } from "./process-groups.ts";
 import type { Answer, Call, Listener, Parent } from "./protocol.ts";
 
@@ -21,17 +20,6 @@ export type Delivery = "steer" | "followUp";
 const START_MILLISECONDS = 60_000;
 const STOP_MILLISECONDS = 2000;
 const LONGEST_ERRORS = 2000;
-const ISOLATION = ["session", "extensions", "skills", "prompt-templates", "themes", "context-files"];
-
-export function argumentsFor(plan: Omit<Plan, "prompt" | "fingerprint">): string[] {
-  return [
-    ...(plan.mode === "rpc" ? ["--mode", "rpc"] : ["--print"]),
-    ...ISOLATION.map((name) => `--no-${name}`),
-    plan.usesProjectSettings ? "--approve" : "--no-approve",
-    ...(plan.tools.length > 0 ? ["--tools", plan.tools.join(",")] : ["--no-tools"]),
-    ...["--model", formatModel(plan.model), "--thinking", plan.thinkingLevel],
-  ];
-}
 
 export class PiProcess {
   /** Whether it has started under the gate. False if it ended first. */

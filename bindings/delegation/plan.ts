@@ -39,3 +39,16 @@ export function seal<Draft extends Omit<Plan, "fingerprint">>(draft: Draft): Dra
   const fingerprint = sha256(JSON.stringify(draft, (key, value) => (key === "timestamp" ? undefined : value)));
   return JSON.parse(JSON.stringify({ ...draft, fingerprint }), (_, value) => Object.freeze(value));
 }
+
+const ISOLATION = ["session", "extensions", "skills", "prompt-templates", "themes", "context-files"];
+
+/** Pi's command line. It loads nothing that the plan does not name. */
+export function argumentsFor(plan: Omit<Plan, "name" | "cwd" | "prompt" | "fingerprint">): string[] {
+  return [
+    ...(plan.mode === "rpc" ? ["--mode", "rpc"] : ["--print"]),
+    ...ISOLATION.map((name) => `--no-${name}`),
+    plan.usesProjectSettings ? "--approve" : "--no-approve",
+    ...(plan.tools.length > 0 ? ["--tools", plan.tools.join(",")] : ["--no-tools"]),
+    ...["--model", `${plan.model.provider}/${plan.model.id}`, "--thinking", plan.thinkingLevel],
+  ];
+}

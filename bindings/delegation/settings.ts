@@ -22,7 +22,7 @@ const valuesSchema = z.object({
   fieldnotes: described(z.boolean(), "Write one note for each task under .shepherd/sessions."),
   emojiSheep: described(z.boolean(), "Mark a working agent with a sheep, not an o."),
   timeout: described(z.number().check(z.positive()), "Minutes that a task, or a wait for a reply, may take."),
-  staleWaitThreshold: described(z.number(), "Minutes until an unanswered question gets one reminder."),
+  staleWaitThreshold: described(z.number(), "Minutes until an unanswered question gets one reminder. 0 turns it off."),
 });
 
 export const settingsFileSchema = z.partial(

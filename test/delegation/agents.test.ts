@@ -45,6 +45,7 @@ test("four agents are bundled, and all inherit the model", () => {
 
 test.each([
   ["tools: read,  bash", { tools: ["read", "bash"] }],
+  ["tools:\u00a0read,\u00a0ls", { tools: ["read", "ls"] }],
   ["tools:\n  - read\n  - ls", { tools: ["read", "ls"] }],
   ["tools:\nmodel: default", { tools: undefined, model: undefined }],
   ["model: acme/a/b\nhandoffs: [{ agent: x }]", { model: "acme/a/b" }],
@@ -72,4 +73,11 @@ test.each([
     agent: undefined,
     diagnostics: [{ line, message: expect.stringContaining(message) }],
   });
+});
+
+test("a key that is nearly one of ours is reported, and other tools' keys are not", () => {
+  const { diagnostics } = read(agentText("a", "Tools: read\nuser-invocable: true\nagents: []\nhandoffs: []"));
+  expect(diagnostics).toMatchObject([
+    { line: 4, severity: "warning", message: 'Tools is ignored. Did you mean "tools"?' },
+  ]);
 });

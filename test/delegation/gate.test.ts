@@ -1,7 +1,7 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, call, createPi, REVIEWER_MODEL, verdict } from "../support/pi.ts";
+import { bash, call, createPi, REVIEWER_MODEL, temporaryFolder, verdict } from "../support/pi.ts";
 import { ROOT } from "../support/setup.mjs";
 import { createFamily, delegate, done, eventually, resultsIn, SECRET, spawn, textOf, toolsOf, wait } from "./family.ts";
 import { agentText } from "./folders.ts";
@@ -224,4 +224,18 @@ test("a file that becomes a link to a secret while a child's calls wait is withh
   session.reply(dialog, /^Deny$/);
   await prompt;
   expect(resultsIn(pi.child.requests[1])[0]).toMatch(/^Wicket withheld this result/);
+});
+
+test.each([
+  ["dist/child.js", /^scout did not start/],
+  ["dist/kernel.wasm", /cannot judge calls/],
+])("with no %s in the package, no child gets a task", async (missing, refusal) => {
+  const copy = temporaryFolder();
+  for (const path of JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).files.concat("package.json"))
+    cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  rmSync(join(copy, missing));
+  const pi = await createFamily({ settings: { packages: [copy] } });
+  pi.parent.script(spawn("scout"), delegate());
+  expect((await pi.json()).toolResults[0].text).toMatch(refusal);
+  expect(pi.child.requests).toEqual([]);
 });

@@ -173,3 +173,20 @@ test("wicket validate covers the settings and the agents", async () => {
   ])
     expect(stdout).toContain(line);
 });
+
+test("an RPC client gets the settings menu as lists, and the widget as plain lines", async () => {
+  const pi = await createFamily();
+  const session = pi.rpc();
+  const menu = session.command("/shepherd settings");
+  for (const choice of [/^staleWait/, /^off/, /^projectScope: user$/, /^project/, undefined])
+    await session.answer(choice);
+  expect(await menu).toContain("Created .shepherd/config.json");
+  expect(JSON.parse(pi.read(join(pi.agentDir, "pi-shepherd/config.json"))).staleWaitThreshold).toBe(0);
+  await session.command("/shepherd spawn scout");
+  expect(session.events.findLast(({ method }) => method === "setWidget")).toMatchObject({
+    widgetPlacement: "belowEditor",
+    widgetLines: [/^╭─ Agents: 1 active ─+╮$/, /^│ ○ 00:\d\d scout-\w+ +idle │$/, /^╰─+╯$/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
+  });
+});

@@ -249,3 +249,11 @@ test("work that a message starts, with no task, has the time limit too", async (
   expect(session.toolResults[1].text).toMatch(/^Sent message-/);
   await eventually(pi.expectNoChildren);
 });
+
+test("a child cannot fill its parent's conversation with messages", async () => {
+  const pi = await createFamily();
+  pi.handOver("scout");
+  pi.child.script(Array(25).fill(call("shepherd_message", { message: "Still here." })));
+  expect(customMessages(await pi.json(), "shepherd.message")).toHaveLength(20);
+  expect(resultsIn(pi.child.requests[1]).at(-1)).toContain("too many messages");
+});

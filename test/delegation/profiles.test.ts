@@ -164,9 +164,10 @@ test("an untrusted project delegates nothing, not even to a global profile, and 
     ...scope("global", { profiles: { a: ON } }, { a: {} }),
     ...scope("project", UNATTENDED),
   });
-  await pi.json();
-  await pi.json("Go.", "--no-approve");
-  expect(pi.main.requests.map((request) => toolsOf(request).length)).toEqual([7, 7]);
+  for (const flags of [[], ["--no-approve"]]) {
+    pi.parent.script([catalogue, run("global:a")]);
+    expect(detailsIn(await pi.json("Go.", ...flags))).toMatchObject([{ status: "disabled" }, { status: "failed" }]);
+  }
   const session = pi.rpc();
   const [told] = await Promise.all([session.command("/forge-agent run a Look."), session.answer(/^No/)]);
   expect(told).toContain("not trusted");

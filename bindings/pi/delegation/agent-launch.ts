@@ -1,30 +1,24 @@
-// From a Markdown agent's name to its running child: finding it, the plan, and the user's consent.
+// From a Markdown agent's name to its running child: finding it, and the user's consent.
 import { realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Agent } from "../../delegation/agent-file.ts";
 import { discoverAgents } from "../../delegation/agents.ts";
 import type { Child } from "../../delegation/child.ts";
-import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
 import { projectAgentFolders } from "../../delegation/locations.ts";
-import { seal } from "../../delegation/plan.ts";
 import type { Values } from "../../delegation/settings.ts";
-import { FILE_TOOLS, SHELL_TOOLS } from "../../policy/config/schema.ts";
 import { suggestion } from "../../policy/config/source.ts";
-import { brief, explain, visible } from "../../policy/explain.ts";
+import { brief, explain } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { formatModel } from "../../roles/profile/schema.ts";
 import { resolveUserPath } from "../../scope/locations.ts";
-import { readPiFacts } from "../../scope/pi-settings.ts";
-import { findModel, problemWithModel } from "../models.ts";
-import { type Context, shortPath } from "../runtime.ts";
+import type { Context } from "../runtime.ts";
+import { planFor } from "./agent-plan.ts";
 import type { Delegation } from "./delegation.ts";
 import { factLines } from "./wording.ts";
 
 /** Relative to the bundle. */
 const BUNDLED = fileURLToPath(new URL("../bindings/delegation/bundled", import.meta.url));
-const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
-const PI_TOOLS: readonly string[] = [...FILE_TOOLS, ...SHELL_TOOLS];
 const HOLDS = "agent definitions, which tell a child agent what to do";
 
 export interface SpawnRequest {
@@ -67,78 +61,6 @@ async function directoryFor(policy: Policy | undefined, context: Context, given 
   const decision = path === context.cwd ? undefined : await policy?.decide({ tool: "ls", input: { path } });
   if (decision?.action === "deny") throw new Error(`No child may start there: ${explain(decision)}`);
   return realpathSync(path);
-}
-
-function modelFor({ model: name, file }: Agent, context: Context) {
-  const problem = name === undefined ? undefined : problemWithModel(context, name);
-  if (problem) throw new Error(`${shortPath(context, file)} cannot be used: ${visible(problem)}.`);
-  const model = name === undefined ? context.model : findModel(context, name);
-  if (!model) throw new Error("The parent has no model for the child to inherit.");
-  return { provider: model.provider, id: model.id };
-}
-
-/** Why a child may not have a tool. It never gets one that its parent lacks, or a shell that its parent does not use. */
-function objectionTo(
-  tool: string,
-  { session, agentDir }: Delegation,
-  cwd: string,
-  trusted: boolean,
-): string | undefined {
-  const { pi } = session.runtime;
-  if (!PI_TOOLS.includes(tool)) return "a child has only Pi's own tools";
-  const source = pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo.path;
-  if (source === undefined || session.stackDenial?.(tool)) return "the parent may not use it";
-  if (!SHELL_TOOLS.some((name) => name === tool)) return undefined;
-  if (source !== `builtin:${tool}`) return "an extension replaces it in the parent";
-  const [parents, { shell }] = [pi.getSettings(), readPiFacts({ cwd, agentDir, trusted })];
-  const isSame = parents.shellPath === shell.shellPath && parents.shellCommandPrefix === shell.shellCommandPrefix;
-  return isSame ? undefined : "the parent's shell settings would not hold for it";
-}
-
-/** Pi would read these with no tool call, so those that the parent has not been given are judged here. */
-async function contextFilesFor(
-  { session, agentDir }: Delegation,
-  policy: Policy | undefined,
-  context: Context,
-  cwd: string,
-) {
-  const { loadProjectContextFiles, parseArgs } = session.runtime.agent;
-  if (parseArgs(process.argv.slice(2)).noContextFiles) return [];
-  const files = loadProjectContextFiles({ cwd, agentDir });
-  if (!policy || cwd === context.cwd) return files;
-  const given = loadProjectContextFiles({ cwd: context.cwd, agentDir }).map(({ path }) => path);
-  const decisions = await Promise.all(files.map(({ path }) => policy.decide({ tool: "read", input: { path } })));
-  return files.filter(({ path }, index) => given.includes(path) || decisions[index]?.action === "allow");
-}
-
-async function planFor(
-  delegation: Delegation,
-  policy: Policy | undefined,
-  context: Context,
-  agent: Agent,
-  cwd: string,
-) {
-  const { trust, runtime } = delegation.session;
-  const { name, instructions, omitSystemPrompt, omitPiDocumentation, tools: named = DEFAULT_TOOLS } = agent;
-  const usesProjectSettings = cwd === context.cwd && trust.decision(context) === true;
-  const ownTools = CHILD_TOOLS.map((tool) => tool.name);
-  const wanted = named.filter((tool) => !ownTools.includes(tool));
-  const objections = wanted.map((tool) => objectionTo(tool, delegation, cwd, usesProjectSettings));
-  const contextFiles = agent.omitContextFiles ? [] : await contextFilesFor(delegation, policy, context, cwd);
-  const plan = seal({
-    name,
-    cwd,
-    mode: "rpc",
-    model: modelFor(agent, context),
-    thinkingLevel: runtime.pi.getThinkingLevel(),
-    tools: [...wanted.filter((_, index) => !objections[index]), ...ownTools],
-    usesProjectSettings,
-    prompt: { kind: "agent", instructions, omitSystemPrompt, omitPiDocumentation, contextFiles },
-  });
-  const withheld = wanted.flatMap((tool, index) =>
-    objections[index] ? `It has no ${brief(tool)}: ${objections[index]}.` : [],
-  );
-  return { plan, withheld };
 }
 
 /** One dialog at most: with confirmation waived, a project that nobody has been asked about is asked about now. */

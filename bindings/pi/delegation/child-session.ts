@@ -95,7 +95,10 @@ export class ChildSession extends Session implements ChildGate {
   }
 
   override judge(request: Request, context: Context, given?: Decision) {
-    return super.judge({ ...request, child: this.#child.id }, context, given);
+    const outcome = super.judge({ ...request, child: this.#child.id }, context, given);
+    // A call that waited for the policy may have outlived its child, and must open no dialog.
+    if (this.#child.process.isStopping) this.endTurn();
+    return outcome;
   }
 
   async call(event: ToolCallEvent) {

@@ -13,7 +13,7 @@ import { loadSettings, readProjectFile, readUserFile, type Settings } from "../.
 import { describeDuration, type Question, type Task } from "../../delegation/task.ts";
 import { retained } from "../../delegation/transcript.ts";
 import type { Diagnostic } from "../../policy/config/source.ts";
-import { globalForgeDir } from "../../scope/forge.ts";
+import { type ForgeScope, globalForgeDir } from "../../scope/forge.ts";
 import type { Content, Offer } from "../dialog/content.ts";
 import { chooseRemotely } from "../dialog/remote.ts";
 import { chooseInTerminal } from "../dialog/terminal.ts";
@@ -69,6 +69,11 @@ export class Delegation {
     return loadSettings(this.agentDir, directory);
   }
 
+  /** The project's files are read only once the user has agreed to them. */
+  forgeScope(context: Context): ForgeScope {
+    return { cwd: context.cwd, globalDir: globalForgeDir(), trusted: this.session.trust.decision(context) === true };
+  }
+
   /** Says each thing once. */
   report(context: Context, diagnostics: readonly Diagnostic[]): void {
     const fresh = problemLines(context, diagnostics).filter((line) => this.#said.size < this.#said.add(line).size);
@@ -107,8 +112,11 @@ export class Delegation {
   async launch(context: Context, plan: Plan, signal: AbortSignal, label?: string): Promise<Child> {
     const { session } = this;
     if (!session.policy.current) await session.requirePolicy(context);
-    const place = { cwd: context.cwd, globalDir: globalForgeDir(), trusted: session.trust.decision(context) === true };
-    const child = await this.herd.admit(plan, { cap: new ProfileConfig(place).maxConcurrent, label, signal });
+    const child = await this.herd.admit(plan, {
+      cap: new ProfileConfig(this.forgeScope(context)).maxConcurrent,
+      label,
+      signal,
+    });
     if (context.signal) this.ofThisRun.add(child);
     return child;
   }

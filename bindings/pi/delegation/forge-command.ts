@@ -1,10 +1,9 @@
 // `/forge-agent`.
-import { BACKENDS, ProfileConfig } from "../../delegation/profile-config.ts";
+import { BACKENDS } from "../../delegation/profile-config.ts";
 import { describeOutcome } from "../../delegation/task.ts";
 import { retained } from "../../delegation/transcript.ts";
 import { visible } from "../../policy/explain.ts";
 import { formatSelector } from "../../roles/selector.ts";
-import { globalForgeDir } from "../../scope/forge.ts";
 import type { Context } from "../runtime.ts";
 import { type SubcommandOf, Subcommands } from "../subcommands.ts";
 import { describeCandidates } from "./forge-tools.ts";
@@ -27,8 +26,7 @@ async function prepare(profiles: Profiles, context: Context, line: string) {
 const complete: Subcommand["complete"] = (profiles, context, typed) => {
   const [, start] = /^(\S+\s+)-/.exec(typed) ?? [];
   if (start) return Object.keys(BACKENDS).map((id) => ({ value: `${start}--backend ${id}` }));
-  const place = { cwd: context.cwd, globalDir: globalForgeDir(), trusted: profiles.trustIn(context) === true };
-  return new ProfileConfig(place).enabled.map((key) => ({ value: formatSelector(key) }));
+  return profiles.enabledIn(context).map((key) => ({ value: formatSelector(key) }));
 };
 
 const backends: Subcommand = {

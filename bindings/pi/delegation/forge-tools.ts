@@ -193,7 +193,8 @@ export class ForgeTools {
     if (!mayAsk && profiles.trustIn(context) === undefined) return;
     const config = await profiles.config(context);
     if (this.#description === undefined) {
-      if (!config?.enabled.length) return;
+      // In a project that is not trusted, the tools are there to say why the user's own profiles do not run.
+      if (profiles.enabledIn(context).length === 0) return;
       const description = `List the profiles that ${INVOKE} can run, and whether each is ready. It sends nothing anywhere.`;
       pi.registerTool(
         tool("forge_subagent_profiles", description, z.object({}), (_, call) => catalogue(profiles, call.context)),

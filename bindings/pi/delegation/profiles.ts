@@ -19,8 +19,9 @@ import { globalForgeDir, projectRoleFolders } from "../../scope/forge.ts";
 import { capabilitiesIn } from "../roles/agent.ts";
 import type { OpenRoles } from "../roles/entry.ts";
 import { promptRuntime } from "../roles/requests.ts";
-import type { Context, Runtime } from "../runtime.ts";
+import type { Context } from "../runtime.ts";
 import type { Delegation } from "./delegation.ts";
+import { piPromptFor } from "./pi-prompt.ts";
 
 export const UNTRUSTED = "This project is not trusted, so no profile is handed a task in it. /trust changes that.";
 const READ_ONLY_TOOLS = ["read", "grep", "find", "ls"];
@@ -53,44 +54,6 @@ function unknownNamesIn({ items, variables = {} }: Stack, { registry }: Toolkit)
   });
 }
 
-/** Pi does not export what builds its prompt, so a session that is never prompted is asked for it. */
-async function piPromptFor({ agent }: Runtime, context: Context, { model: name }: Profile, tools: string[]) {
-  const [cwd, agentDir, settingsManager] = [
-    context.cwd,
-    agent.getAgentDir(),
-    agent.SettingsManager.inMemory({}, { projectTrusted: false }),
-  ];
-  const without = { noExtensions: true, noSkills: true, noPromptTemplates: true, noThemes: true, noContextFiles: true };
-  const resourceLoader = new agent.DefaultResourceLoader({ cwd, agentDir, settingsManager, ...without });
-  await resourceLoader.reload();
-  const model = context.modelRegistry.find(name.provider, name.id);
-  const modelRuntime = await agent.ModelRuntime.create({ modelsPath: null, refreshOnCreate: false });
-  const sessionManager = agent.SessionManager.inMemory(cwd);
-  const { session } = await agent.createAgentSession({
-    cwd,
-    agentDir,
-    model,
-    modelRuntime,
-    tools,
-    resourceLoader,
-    settingsManager,
-    sessionManager,
-  });
-  try {
-    const definitions = tools.flatMap((tool) => session.getToolDefinition(tool) ?? []);
-    const options = {
-      cwd,
-      selectedTools: tools,
-      toolSnippets: Object.fromEntries(definitions.map((tool) => [tool.name, tool.promptSnippet ?? ""])),
-      toolGuidelines: Object.fromEntries(definitions.map((tool) => [tool.name, tool.promptGuidelines ?? []])),
-      appendSystemPrompt: resourceLoader.getAppendSystemPrompt().join("\n\n"),
-    };
-    return { base: session.systemPrompt, options, model };
-  } finally {
-    session.dispose();
-  }
-}
-
 export class Profiles {
   readonly delegation: Delegation;
   readonly #openRoles: OpenRoles;
@@ -110,17 +73,18 @@ export class Profiles {
     return this.delegation.session.trust.decision(context) ?? (hasFiles ? undefined : true);
   }
 
+  /** It asks nothing, so a project that nobody has agreed to has no say. */
+  enabledIn(context: Context): ResourceKey[] {
+    return new ProfileConfig(this.delegation.forgeScope(context)).enabled;
+  }
+
   /** The config as it is now. Undefined in a project that is not trusted. */
   async config(context: Context): Promise<ProfileConfig | undefined> {
     const { trust } = this.delegation.session;
     const isTrusted =
       this.trustIn(context) ?? (await trust.ask(context, "profiles or a config that can start child agents"));
     if (!isTrusted) return undefined;
-    const config = new ProfileConfig({
-      cwd: context.cwd,
-      globalDir: globalForgeDir(),
-      trusted: trust.decision(context) === true,
-    });
+    const config = new ProfileConfig(this.delegation.forgeScope(context));
     this.delegation.report(context, config.diagnostics);
     return config;
   }
@@ -133,10 +97,9 @@ export class Profiles {
 
   async #library(context: Context) {
     const { toolkit } = (await this.#openRoles(context)).library;
-    const trusted = this.delegation.session.trust.decision(context) === true;
     return {
       toolkit,
-      ...loadRoles({ cwd: context.cwd, globalDir: globalForgeDir(), trusted }, toolkit.registry.slotNames),
+      ...loadRoles(this.delegation.forgeScope(context), toolkit.registry.slotNames),
     };
   }
 

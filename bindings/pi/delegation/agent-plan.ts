@@ -1,0 +1,85 @@
+import type { Agent } from "../../delegation/agent-file.ts";
+import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
+import { seal } from "../../delegation/plan.ts";
+import { FILE_TOOLS, SHELL_TOOLS } from "../../policy/config/schema.ts";
+import { brief, visible } from "../../policy/explain.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { readPiFacts } from "../../scope/pi-settings.ts";
+import { findModel, problemWithModel } from "../models.ts";
+import { type Context, shortPath } from "../runtime.ts";
+import type { Delegation } from "./delegation.ts";
+
+const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
+const PI_TOOLS: readonly string[] = [...FILE_TOOLS, ...SHELL_TOOLS];
+
+function modelFor({ model: name, file }: Agent, context: Context) {
+  const problem = name === undefined ? undefined : problemWithModel(context, name);
+  if (problem) throw new Error(`${shortPath(context, file)} cannot be used: ${visible(problem)}.`);
+  const model = name === undefined ? context.model : findModel(context, name);
+  if (!model) throw new Error("The parent has no model for the child to inherit.");
+  return { provider: model.provider, id: model.id };
+}
+
+/** Why a child may not have a tool. It never gets one that its parent lacks, or a shell that its parent does not use. */
+function objectionTo(
+  tool: string,
+  { session, agentDir }: Delegation,
+  cwd: string,
+  trusted: boolean,
+): string | undefined {
+  const { pi } = session.runtime;
+  if (!PI_TOOLS.includes(tool)) return "a child has only Pi's own tools";
+  const source = pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo.path;
+  if (source === undefined || session.stackDenial?.(tool)) return "the parent may not use it";
+  if (!SHELL_TOOLS.some((name) => name === tool)) return undefined;
+  if (source !== `builtin:${tool}`) return "an extension replaces it in the parent";
+  const [parents, { shell }] = [pi.getSettings(), readPiFacts({ cwd, agentDir, trusted })];
+  const isSame = parents.shellPath === shell.shellPath && parents.shellCommandPrefix === shell.shellCommandPrefix;
+  return isSame ? undefined : "the parent's shell settings would not hold for it";
+}
+
+/** Pi would read these with no tool call, so those that the parent has not been given are judged here. */
+async function contextFilesFor(
+  { session, agentDir }: Delegation,
+  policy: Policy | undefined,
+  context: Context,
+  cwd: string,
+) {
+  const { loadProjectContextFiles, parseArgs } = session.runtime.agent;
+  if (parseArgs(process.argv.slice(2)).noContextFiles) return [];
+  const files = loadProjectContextFiles({ cwd, agentDir });
+  if (!policy || cwd === context.cwd) return files;
+  const given = loadProjectContextFiles({ cwd: context.cwd, agentDir }).map(({ path }) => path);
+  const decisions = await Promise.all(files.map(({ path }) => policy.decide({ tool: "read", input: { path } })));
+  return files.filter(({ path }, index) => given.includes(path) || decisions[index]?.action === "allow");
+}
+
+export async function planFor(
+  delegation: Delegation,
+  policy: Policy | undefined,
+  context: Context,
+  agent: Agent,
+  cwd: string,
+) {
+  const { trust, runtime } = delegation.session;
+  const { name, instructions, omitSystemPrompt, omitPiDocumentation, tools: named = DEFAULT_TOOLS } = agent;
+  const usesProjectSettings = cwd === context.cwd && trust.decision(context) === true;
+  const ownTools = CHILD_TOOLS.map((tool) => tool.name);
+  const wanted = named.filter((tool) => !ownTools.includes(tool));
+  const objections = wanted.map((tool) => objectionTo(tool, delegation, cwd, usesProjectSettings));
+  const contextFiles = agent.omitContextFiles ? [] : await contextFilesFor(delegation, policy, context, cwd);
+  const plan = seal({
+    name,
+    cwd,
+    mode: "rpc",
+    model: modelFor(agent, context),
+    thinkingLevel: runtime.pi.getThinkingLevel(),
+    tools: [...wanted.filter((_, index) => !objections[index]), ...ownTools],
+    usesProjectSettings,
+    prompt: { kind: "agent", instructions, omitSystemPrompt, omitPiDocumentation, contextFiles },
+  });
+  const withheld = wanted.flatMap((tool, index) =>
+    objections[index] ? `It has no ${brief(tool)}: ${objections[index]}.` : [],
+  );
+  return { plan, withheld };
+}
