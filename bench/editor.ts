@@ -36,7 +36,7 @@ function timeSection(label: string): { sample: Promise<Sample> } {
   };
   const timer = setInterval(beat, 4);
   const begin = ({ timeStamp }: Event) => {
-    start = timeStamp;
+    [start, tick] = [timeStamp, timeStamp];
     stop.abort();
   };
   for (const name of ["keydown", "focus"]) addEventListener(name, begin, { capture: true, signal: stop.signal });

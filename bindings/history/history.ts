@@ -19,7 +19,7 @@ export interface LineProblem {
 export type Entries = AsyncIterable<readonly Entry[]> | Iterable<readonly Entry[]>;
 
 /** The policy for calls that were made in a workspace, or with none named, for the current one. */
-export type Policies = (cwd: string | undefined) => Policy | Promise<Policy>;
+export type Policies<Given = Policy> = (cwd: string | undefined) => Given | Promise<Given>;
 
 const MOST_PROBLEMS_KEPT = 20;
 const MOST_WORKSPACES = 32;
@@ -61,8 +61,8 @@ export class History implements AsyncIterable<Entry[]> {
 }
 
 /** Loads each workspace's policy once, and keeps the newest few. */
-export function byWorkspace(load: (cwd: string | undefined) => Promise<Policy>): Policies {
-  const loaded = new Map<string | undefined, Promise<Policy>>();
+export function byWorkspace<Given = Policy>(load: (cwd: string | undefined) => Promise<Given>): Policies<Given> {
+  const loaded = new Map<string | undefined, Promise<Given>>();
   return (cwd) => {
     const policy = loaded.get(cwd) ?? load(cwd);
     loaded.set(cwd, policy);

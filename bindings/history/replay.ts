@@ -2,10 +2,12 @@
 import { ACTIONS, type Action, rankOf } from "../kernel/lattice.ts";
 import type { Call, Decision } from "../policy/decision.ts";
 import { brief, decidingVote, explain } from "../policy/explain.ts";
+import type { Policy } from "../policy/policy.ts";
 import { causeOf } from "./causes.ts";
 import { type Counted, Counter } from "./counter.ts";
 import type { Entries, Policies } from "./history.ts";
 
+export type Decider = Pick<Policy, "decide" | "decideNow" | "gates">;
 export type Shares = Record<Action, number>;
 
 export interface Change {
@@ -37,7 +39,7 @@ export interface Replay {
 }
 
 export interface ReplayOptions {
-  readonly draft?: Policies | undefined;
+  readonly draft?: Policies<Decider> | undefined;
   /** The length of each list. */
   readonly top?: number | undefined;
 }
@@ -81,7 +83,7 @@ class ChangeTally {
 
 export async function replay(
   entries: Entries,
-  policies: Policies,
+  policies: Policies<Decider>,
   { draft, top = 10 }: ReplayOptions = {},
 ): Promise<Replay> {
   const [actions, draftActions] = [noShares(), noShares()];

@@ -3,10 +3,10 @@ import { describeBadLines } from "../../../history/describe.ts";
 import type { Entry } from "../../../history/entries.ts";
 import { byWorkspace, History, isFrom, type Policies, seenFrom } from "../../../history/history.ts";
 import { gatherNeeds } from "../../../history/needs.ts";
-import { describeCall, type Replay, replay } from "../../../history/replay.ts";
+import { type Decider, describeCall, type Replay, replay } from "../../../history/replay.ts";
 import { type Suggestions, suggest } from "../../../history/suggest.ts";
 import type { LayerName } from "../../../policy/config/layer.ts";
-import type { Call } from "../../../policy/decision.ts";
+import type { Call, Decision } from "../../../policy/decision.ts";
 import { createEngine, type Engine } from "../../../policy/engine.ts";
 import { type Configs, Policy } from "../../../policy/policy.ts";
 import type { PolicyState } from "../../protocol.ts";
@@ -34,18 +34,40 @@ export interface Impact extends Replay {
 const ENOUGH_CALLS = 100_000;
 const MOST_RECENT = 30;
 const MOST_CHANGES = 50;
+const MOST_SUGGESTIONS = 5;
+const BATCH = 500;
+const BUSY_MILLISECONDS = 40;
 
 async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array> {
   const reader = blob.stream().getReader();
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
+/** A call is decided again only while its decision rests on a guess about the disk. */
+function remembering(policy: Policy, disk: FetchedDisk, known: Map<Call, Decision>): Decider {
+  const decideNow = (call: Call) => {
+    const { guesses } = disk;
+    const decision = known.get(call) ?? policy.decideNow(call);
+    if (decision && disk.guesses === guesses) known.set(call, decision);
+    return decision;
+  };
+  return {
+    decideNow,
+    decide: async (call) => decideNow(call) ?? policy.decide(call),
+    gates: (tool) => policy.gates(tool),
+  };
+}
+
 export class Analyst {
+  /** Of the job that is running. */
+  signal: AbortSignal | undefined;
   readonly #engine: Engine;
   readonly #api: Api | undefined;
   #disk: FetchedDisk;
   #entries: Entry[] = [];
   #calls = new Map<string, Call>();
+  /** One draft after another is compared with the same saved configs. */
+  #saved: { key: string; deciders: Policies<Decider> } | undefined;
 
   constructor(assets: Assets, token: string | undefined) {
     this.#engine = createEngine(async (name) => assets[name] as Assets[string]);
@@ -75,6 +97,7 @@ export class Analyst {
       badLines.push(...describeBadLines(history));
     }
     this.#disk = new FetchedDisk(api);
+    this.#saved = undefined;
     this.#entries = entries;
     this.#calls = new Map(entries.toReversed().map(({ call }) => [describeCall(call), call]));
     const recent = [...this.#calls.values()].slice(0, MOST_RECENT);
@@ -87,26 +110,58 @@ export class Analyst {
     return disk.settle(() => Policy.load(this.#engine, seen.configs, { ...seen.environment, disk }));
   }
 
-  #policies(configs: Configs, environment: Environment): Policies {
-    return byWorkspace((cwd) => this.#load(configs, environment, cwd));
+  #deciders(configs: Configs, environment: Environment, known = new Map<Call, Decision>()): Policies<Decider> {
+    return byWorkspace(async (cwd) => remembering(await this.#load(configs, environment, cwd), this.#disk, known));
+  }
+
+  /** Pauses now and then, so that the worker hears when a job is called off. */
+  async *#batches(entries: readonly Entry[]): AsyncGenerator<Entry[]> {
+    let pausedAt = performance.now();
+    for (let start = 0; start < entries.length; start += BATCH) {
+      yield entries.slice(start, start + BATCH);
+      if (performance.now() - pausedAt < BUSY_MILLISECONDS) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      this.signal?.throwIfAborted();
+      pausedAt = performance.now();
+    }
+  }
+
+  /** Each batch comes once its facts are known. Later calls mostly need the same ones, so few are decided twice. */
+  async *#decided(all: readonly Policies<Decider>[], ofBatch: Map<Call, Decision>): AsyncGenerator<Entry[]> {
+    for await (const batch of this.#batches(this.#entries)) {
+      await this.#disk.settle(async () => {
+        for (const deciders of all) {
+          for (const { call, cwd } of batch) {
+            const decider = await deciders(cwd);
+            if (!decider.decideNow(call)) await decider.decide(call);
+          }
+        }
+      });
+      yield batch;
+      ofBatch.clear();
+    }
   }
 
   /** With no `draft`, the changes are those since the calls were logged. */
   async impact(environment: Environment, saved: Configs, draft: Configs | undefined): Promise<Impact> {
-    const policies = this.#policies(saved, environment);
-    const options = { draft: draft && this.#policies(draft, environment), top: MOST_CHANGES };
-    const result = await this.#disk.settle(() => replay([this.#entries], policies, options));
+    const key = JSON.stringify([environment, saved]);
+    if (this.#saved?.key !== key) this.#saved = { key, deciders: this.#deciders(saved, environment) };
+    const { deciders } = this.#saved;
+    const ofBatch = new Map<Call, Decision>();
+    const drafted = draft && this.#deciders(draft, environment, ofBatch);
+    const entries = this.#decided(drafted ? [deciders, drafted] : [deciders], ofBatch);
+    const result = await replay(entries, deciders, { draft: drafted, top: MOST_CHANGES });
     const listed = [...result.looser.top, ...result.stricter.top];
     return { ...result, examples: new Map(listed.map(({ call }) => [call, this.#calls.get(call) as Call])) };
   }
 
   /** Rules to add to `text`, which is the draft of `layer` in `configs`. */
   async suggestions(environment: Environment, configs: Configs, layer: LayerName, text: string): Promise<Suggestions> {
-    const policies = this.#policies(configs, environment);
+    const policies = byWorkspace((cwd) => this.#load(configs, environment, cwd));
     const entries = layer === "project" ? this.#entries.filter(isFrom(environment.cwd)) : this.#entries;
     const policyWith = (trial: string, cwd?: string) => this.#load({ ...configs, [layer]: trial }, environment, cwd);
-    return this.#disk.settle(async () =>
-      suggest(await gatherNeeds([entries], policies), await policies(undefined), { layer, text, policyWith }, 5),
-    );
+    const needs = await this.#disk.settle(() => gatherNeeds(this.#batches(entries), policies));
+    const policy = await policies(undefined);
+    return this.#disk.settle(() => suggest(needs, policy, { layer, text, policyWith }, MOST_SUGGESTIONS));
   }
 }

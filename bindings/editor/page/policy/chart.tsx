@@ -1,7 +1,7 @@
 // Decisions by day, stacked by who settled them.
 import type { Source } from "../../../gate/outcome.ts";
+import { number } from "../ui/parts.tsx";
 import type { Day } from "./days.ts";
-import { number } from "./impact.tsx";
 
 const SOURCES = Object.entries({
   policy: "policy",
@@ -13,7 +13,9 @@ const SOURCES = Object.entries({
   "circuit-breaker": "breaker",
 } satisfies Record<Source, string>);
 
-const dayName = ({ date }: Day) => date.toLocaleDateString("en", { month: "short", day: "numeric" });
+const DAY_FORMAT = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
+
+const dayName = ({ date }: Day) => DAY_FORMAT.format(date);
 const sum = (counts: Iterable<number>) => [...counts].reduce((total, count) => total + count, 0);
 
 function describeDay(day: Day): string {

@@ -17,7 +17,8 @@ export class FetchedDisk implements Disk {
     realPath: new Set<string>(),
     list: new Set<string>(),
   };
-  #guesses = 0;
+  /** How many answers so far were guesses. */
+  guesses = 0;
 
   /** With no server, no file exists. */
   constructor(api: Api | undefined) {
@@ -43,7 +44,7 @@ export class FetchedDisk implements Disk {
   #fact<Name extends keyof Disk>(name: Name, path: string): ReturnType<Disk[Name]> {
     let answer = this.#api ? this.#known[name].get(path) : BLANKS[name];
     if (answer === undefined) {
-      this.#guesses++;
+      this.guesses++;
       this.#guessed[name].add(path);
       answer = GUESSES[name];
     }
@@ -53,9 +54,9 @@ export class FetchedDisk implements Disk {
   /** The result of a run of `work` that rested on facts alone. */
   async settle<Result>(work: () => Promise<Result>): Promise<Result> {
     for (;;) {
-      const before = this.#guesses;
+      const before = this.guesses;
       const result = await work();
-      if (this.#guesses === before) return result;
+      if (this.guesses === before) return result;
       const questions = DISK_QUESTIONS.flatMap((name) =>
         [...this.#guessed[name]].map((path): DiskQuestion => [name, path]),
       );

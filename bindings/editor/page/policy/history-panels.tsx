@@ -9,18 +9,21 @@ import { attempt } from "../ui/dialog.tsx";
 import type { Draft } from "../ui/draft.ts";
 import { FilePicker } from "../ui/files.tsx";
 import { type Computed, useComputed } from "../ui/hooks.ts";
-import { Button, Note, Section } from "../ui/parts.tsx";
+import { Button, Note, number, Section } from "../ui/parts.tsx";
 import type { Past } from "./analyst.ts";
 import type { AnalystClient } from "./analyst-client.ts";
 import { configsOf } from "./backend.ts";
 import { Chart } from "./chart.tsx";
-import { ImpactReport, number } from "./impact.tsx";
+import { ImpactReport } from "./impact.tsx";
 
-const PAUSE_MILLISECONDS = 60;
+const IMPACT_MILLISECONDS = 40;
+const SUGGESTION_MILLISECONDS = 300;
+/** While the logs are being read, a job waits for them to arrive and start it anew. */
+const NEVER = 2 ** 30;
 
 interface Props {
   analyst: AnalystClient;
-  past: Computed<Past | undefined>;
+  past: Computed<Past>;
   state: PolicyState;
   /** With the drafts in them. */
   configs: Configs;
@@ -36,9 +39,9 @@ interface Props {
 
 function Suggested({ analyst, past, state, configs, layer, draft }: Props) {
   const { value, error, isPending } = useComputed(
-    () => analyst.run("suggestions", state.environment, configs, layer, draft.text),
-    [past.value, configs, layer],
-    2 * PAUSE_MILLISECONDS,
+    (signal) => analyst.run(signal, "suggestions", state.environment, configs, layer, draft.text),
+    [past.value, past.error, configs, layer],
+    past.isPending ? NEVER : SUGGESTION_MILLISECONDS,
   );
   return (
     <Section title="Suggested rules" aside={<span class="faint">for the {layer} config</span>} isBusy={isPending}>
@@ -68,10 +71,12 @@ export function HistoryPanels(props: Props) {
   const { analyst, past, state, configs, isDirty, isBroken, layer, onPick, onChooseLogs } = props;
   const { calls = 0, days = [], badLines = [], isCut } = past.value ?? {};
   const impact = useComputed(
-    () =>
-      calls > 0 ? analyst.run("impact", state.environment, configsOf(state), isDirty ? configs : undefined) : undefined,
-    [past.value, configs],
-    PAUSE_MILLISECONDS,
+    async (signal) =>
+      calls > 0
+        ? analyst.run(signal, "impact", state.environment, configsOf(state), isDirty ? configs : undefined)
+        : undefined,
+    [past.value, past.error, configs],
+    past.isPending ? NEVER : IMPACT_MILLISECONDS,
   );
   const error = past.error ?? impact.error;
   const aside = (

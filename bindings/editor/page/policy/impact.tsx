@@ -4,12 +4,10 @@ import { percent } from "../../../history/describe.ts";
 import type { Changes } from "../../../history/replay.ts";
 import { ACTIONS } from "../../../kernel/lattice.ts";
 import type { Call } from "../../../policy/decision.ts";
-import { ActionBadge, Button } from "../ui/parts.tsx";
+import { ActionBadge, Button, number } from "../ui/parts.tsx";
 import type { Impact } from "./analyst.ts";
 
 const FIRST_SHOWN = 4;
-
-export const number = (count: number): string => count.toLocaleString("en");
 
 function Shares({ impact: { calls, actions, draftActions } }: { impact: Impact }) {
   const now = draftActions ?? actions;

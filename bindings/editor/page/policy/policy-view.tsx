@@ -32,7 +32,7 @@ interface Props {
 export function PolicyView({ backend, state, isShown }: Props) {
   const [layer, setLayer] = useState<LayerName>("global");
   const [revealed, setRevealed] = useState<Origin>();
-  const [typed, setTyped] = useState(FIRST_CALL);
+  const [picked, setPicked] = useState(FIRST_CALL);
   const [logs, setLogs] = useState<File[]>([]);
   const [analyst] = useState(() => new AnalystClient(backend));
   const [engine] = useState(() => createEngine(async (name) => backend.assets[name] as Assets[string]));
@@ -57,7 +57,7 @@ export function PolicyView({ backend, state, isShown }: Props) {
     [policy],
     LINT_MILLISECONDS,
   );
-  const past = useComputed(() => analyst.run("read", logs), [state, logs]);
+  const past = useComputed((signal) => analyst.run(signal, "read", logs), [state, logs]);
 
   const reveal = (origin: Origin) => {
     setLayer(origin.layer);
@@ -74,13 +74,12 @@ export function PolicyView({ backend, state, isShown }: Props) {
       <div class="side">
         {loaded.error && <Note tone="error">{visible(loaded.error)}</Note>}
         <Probe
-          {...{ policy, disk, typed }}
+          {...{ policy, disk, picked }}
           isLoading={loaded.isPending}
           recent={past.value?.recent ?? []}
           notes={state.notes}
           folders={state.environment}
           texts={{ global: drafts.global.text, project: drafts.project.text }}
-          onType={setTyped}
           onReveal={reveal}
         />
         <HistoryPanels
@@ -88,7 +87,7 @@ export function PolicyView({ backend, state, isShown }: Props) {
           draft={drafts[layer]}
           isDirty={drafts.global.isDirty || drafts.project.isDirty}
           isBroken={policy?.isBroken ?? true}
-          onPick={(call) => setTyped(typedFrom(call))}
+          onPick={(call) => setPicked(typedFrom(call))}
           onChooseLogs={backend.api ? undefined : setLogs}
         />
       </div>

@@ -1,5 +1,5 @@
 // Decides the call that the user types, under the drafts.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { describeCall } from "../../../history/replay.ts";
 import type { LayerName } from "../../../policy/config/layer.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../../../policy/config/schema.ts";
@@ -90,13 +90,15 @@ interface Props extends VotesProps {
   /** A newer policy is on its way. */
   isLoading: boolean;
   disk: FetchedDisk;
-  typed: TypedCall;
+  /** Each new one replaces what has been typed. */
+  picked: TypedCall;
   recent: readonly Call[];
   notes: readonly string[];
-  onType(typed: TypedCall): void;
 }
 
-export function Probe({ policy, isLoading, disk, typed, recent, notes, onType, ...props }: Props) {
+export function Probe({ policy, isLoading, disk, picked, recent, notes, ...props }: Props) {
+  const [typed, setTyped] = useState(picked);
+  useLayoutEffect(() => setTyped(picked), [picked]);
   const { value, error, isPending } = useComputed(async () => {
     if (!policy) return undefined;
     const call = callFrom(typed);
@@ -113,7 +115,7 @@ export function Probe({ policy, isLoading, disk, typed, recent, notes, onType, .
         list="tools"
         spellcheck={false}
         value={typed.tool}
-        onInput={({ currentTarget }) => onType({ ...typed, tool: currentTarget.value })}
+        onInput={({ currentTarget }) => setTyped({ ...typed, tool: currentTarget.value })}
       />
       <datalist id="tools">
         {[...tools].map((tool) => (
@@ -125,7 +127,7 @@ export function Probe({ policy, isLoading, disk, typed, recent, notes, onType, .
         aria-label="Recent calls"
         hidden={recent.length === 0}
         value=""
-        onChange={({ currentTarget }) => onType(typedFrom(recent[Number(currentTarget.value)] as Call))}
+        onChange={({ currentTarget }) => setTyped(typedFrom(recent[Number(currentTarget.value)] as Call))}
       >
         <option value="" disabled>
           Recent calls
@@ -143,7 +145,7 @@ export function Probe({ policy, isLoading, disk, typed, recent, notes, onType, .
       <CallInput
         text={typed.text}
         spans={isPending ? undefined : (value?.spans ?? [])}
-        onEdit={(text) => onType({ ...typed, text })}
+        onEdit={(text) => setTyped({ ...typed, text })}
       />
       {error && <Note tone="error">{visible(error)}</Note>}
       {value && <Verdict decision={value.decision} {...props} />}

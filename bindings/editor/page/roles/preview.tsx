@@ -2,7 +2,7 @@
 import { counted, visible } from "../../../policy/explain.ts";
 import type { Checked } from "../../role-protocol.ts";
 import type { Computed } from "../ui/hooks.ts";
-import { Note, Section } from "../ui/parts.tsx";
+import { Note, number, Section } from "../ui/parts.tsx";
 
 /** Lines and tabs stay, while other invisible characters are spelled out. */
 export function Prose({ text }: { text: string }) {
@@ -17,7 +17,7 @@ export function PreviewSection({
   isInPi: boolean;
 }) {
   const preview = value?.preview;
-  const size = preview && <span class="faint">{preview.system.length.toLocaleString("en")} characters</span>;
+  const size = preview && <span class="faint">{number(preview.system.length)} characters</span>;
   return (
     <Section title="Compiled prompt" aside={size} isBusy={isPending}>
       {error && <Note tone="error">{visible(error)}</Note>}

@@ -10,25 +10,26 @@ export interface Computed<Value> {
 
 /** The result of `work` for the latest `inputs`. With a `delay`, it waits until they have stood still that long. */
 export function useComputed<Value>(
-  work: () => Promise<Value> | undefined,
+  work: (signal: AbortSignal) => Promise<Value> | undefined,
   inputs: readonly unknown[],
   delay?: number,
 ): Computed<Value> {
   const [result, setResult] = useState<{ value?: Value | undefined; error?: string; inputs?: readonly unknown[] }>({});
   // An ordinary effect would wait for the next frame.
   useLayoutEffect(() => {
-    let isLatest = true;
+    const superseded = new AbortController();
+    const { signal } = superseded;
     const run = async () => {
       try {
-        const value = await work();
-        if (isLatest) setResult({ value, inputs });
+        const value = await work(signal);
+        if (!signal.aborted) setResult({ value, inputs });
       } catch (error) {
-        if (isLatest) setResult({ error: (error as Error).message, inputs });
+        if (!signal.aborted) setResult({ error: (error as Error).message, inputs });
       }
     };
     const timer = delay ? setTimeout(run, delay) : void run();
     return () => {
-      isLatest = false;
+      superseded.abort();
       clearTimeout(timer);
     };
   }, inputs);

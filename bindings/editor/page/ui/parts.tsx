@@ -4,6 +4,8 @@ import type { Action } from "../../../kernel/lattice.ts";
 import type { Diagnostic } from "../../../policy/config/source.ts";
 import { visible } from "../../../policy/explain.ts";
 
+export const number = new Intl.NumberFormat("en").format;
+
 export function ActionBadge({ action }: { action: Action | undefined }) {
   return <span class={`action ${action ?? "none"}`}>{action ?? "–"}</span>;
 }
