@@ -11,9 +11,11 @@ export async function runEditor(scope: Scope, options: { "no-open"?: boolean | u
   if (process.env.PI_CODING_AGENT || process.env.PI_SESSION_ID)
     throw new UsageError("Inside Pi the model would see the editor's token. Use /perm ui, or another terminal.");
   const { port, warnings } = preferredPort({ ...scope, globalDir: globalForgeDir() });
-  const server = await EditorServer.start(await standaloneHost(scope), port);
+  const print = (lead: string) => process.stdout.write(`${lead}${server.secretUrl("policy")}\n`);
+  const onAddressUsed = process.stdout.isTTY ? () => print("That address is used up. For another tab: ") : undefined;
+  const server: EditorServer = await EditorServer.start({ ...(await standaloneHost(scope)), onAddressUsed }, port);
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  process.stdout.write(`${server.secretUrl("policy")}\n`);
+  print("");
   if (!options["no-open"] && !(await server.openBrowser("policy"))) warnings.push("No browser could be started.");
   process.stderr.write(
     [...warnings, "Whoever has this address can change your policy. Ctrl+C stops the editor.\n"].join("\n"),

@@ -1,5 +1,6 @@
 // What the server and the page say to each other about the policy.
 import type { LayerName } from "../policy/config/layer.ts";
+import type { Declaration } from "../policy/decision.ts";
 import type { Environment } from "../policy/policy.ts";
 import type { Disk } from "../shell/disk.ts";
 
@@ -19,6 +20,8 @@ export interface ConfigState {
 export interface PolicyState {
   readonly layers: Readonly<Record<LayerName, ConfigState>>;
   readonly environment: Omit<Environment, "disk">;
+  /** What other extensions have said of their tools' inputs. */
+  readonly declarations: readonly [tool: string, Declaration][];
   /** What makes decisions differ from what the configs seem to say. */
   readonly notes: readonly string[];
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { bash, call, createPi, hang } from "../support/pi.ts";
+import { openTerminal } from "../support/terminal.ts";
 import { CLI, eventually, inPi, openPage, STACKS, stack, urlIn } from "./support.ts";
 
 const FILE = `${STACKS.project}/a.json`;
@@ -72,6 +73,28 @@ test("the token is in no argument, file or request, and the browser's ticket is 
   await second.shows("This link has been used", second.page.getByRole("alert"));
   await session.prompt("Again.");
   expect(allTextBelow(join(pi.cwd, "..")) + JSON.stringify(pi.main.requests)).not.toContain(token);
+});
+
+test("an address on a terminal, which a click would put among a browser's arguments, is used up by the first page", async () => {
+  const terminal = await openTerminal(await createPi({ env: { BROWSER: "no-such-browser" } }));
+  await terminal.submit("/perm ui");
+  const url = urlIn(await terminal.shows("token="));
+  expect(await answers(url)).toBe(200);
+  const { page, shows } = await openPage(url);
+  await terminal.shows("gives a new address");
+  expect(await answers(url)).toBe(401);
+  await page.reload();
+  await shows("Try a call", page.locator("main"));
+});
+
+test("a custom tool is judged by the inputs that its extension has declared", async () => {
+  const declaration = { tool: "upload", inputs: { file: "read" } };
+  const extension = `export default (pi) => pi.on("session_start", () => pi.events.emit("wicket:declare-tool", ${JSON.stringify(declaration)}));`;
+  const { url } = await inPi({ extensions: [extension] }, [], "/perm ui");
+  const { field, paste, list, shows } = await openPage(url);
+  await field("Tool").fill("upload");
+  await paste("Call", '{"file": ".env"}');
+  await shows("it may hold secrets", list("Votes"));
 });
 
 test("no address is printed where an agent would read it", async () => {

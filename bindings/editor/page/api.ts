@@ -24,12 +24,11 @@ export class Api {
   }
 }
 
-/** Takes the token out of the address bar, and keeps it for this tab so that a reload works. */
+/** Trades the secret in the address bar for the page's own token, and keeps that for this tab so that a reload works. */
 export async function connect(): Promise<Api> {
   const query = new URLSearchParams(location.search);
-  const ticket = query.get("ticket");
+  const secret = query.get("ticket") ?? query.get("token");
   history.replaceState(null, "", `/${location.hash}`);
-  const given = ticket ? await new Api("").json<string>("POST", "/ticket", ticket) : query.get("token");
-  if (given) sessionStorage.setItem("token", given);
+  if (secret) sessionStorage.setItem("token", await new Api("").json("POST", "/ticket", secret));
   return new Api(sessionStorage.getItem("token") ?? "");
 }

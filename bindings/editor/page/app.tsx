@@ -25,14 +25,15 @@ export function App({ first, ...base }: Props) {
   const { api } = base;
   const [state, setState] = useState(first);
   const refresh = async () => setState(await api.json<PolicyState>("GET", "/api/policy"));
-  useWindowEvent("focus", () => attempt(refresh));
 
   const [view, setView] = useState(viewInAddress);
-  useWindowEvent("hashchange", () => setView(viewInAddress()));
+  useWindowEvent("hashchange", () => show(viewInAddress()));
   const show = (name: View) => {
     history.replaceState(null, "", `#${name}`);
     setView(name);
+    if (name === "policy") void attempt(refresh);
   };
+  useWindowEvent("focus", () => view === "policy" && attempt(refresh));
 
   const save: Backend["save"] = async (layer, { before, text }) => {
     try {

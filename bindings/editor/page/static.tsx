@@ -28,6 +28,7 @@ function App({ base, reference }: { base: Omit<Backend, "save">; reference: stri
         project: { file: "project/config.json", text: texts.project },
       },
       environment: { ...folders, platform: /^[a-z]:/i.test(folders.cwd) ? "win32" : "linux" },
+      declarations: [],
       notes: [NO_DISK],
     }),
     [texts, folders],

@@ -20,9 +20,15 @@ export function requireOwnOrigin({ headers: { host, origin }, socket }: Incoming
     throw new HttpError(403, "The editor answers only its own page.");
 }
 
-/** Never a cookie: browsers send those to every port, so also to a server that the agent runs. */
-export function requireToken({ headers }: IncomingMessage, url: URL, token: string): void {
-  const given = headers.authorization?.replace(/^Bearer /, "") ?? url.searchParams.get("token") ?? "";
-  if (!isSecret(given, token))
-    throw new HttpError(401, "This page has no valid token. Open the editor again with /perm ui or wicket editor.");
+/** The API takes either: the one in the printed address, or the one that a page trades that for, which is in no URL. */
+export class Tokens {
+  printed = randomSecret();
+  readonly ofPage = randomSecret();
+
+  /** Never a cookie: browsers send those to every port, so also to a server that the agent runs. */
+  require({ headers }: IncomingMessage, url: URL): void {
+    const given = headers.authorization?.replace(/^Bearer /, "") ?? url.searchParams.get("token") ?? "";
+    if (!isSecret(given, this.ofPage) && !isSecret(given, this.printed))
+      throw new HttpError(401, "This page has no valid token. Open the editor again with /perm ui or wicket editor.");
+  }
 }

@@ -41,7 +41,7 @@ export class Launcher {
 
   redeem(given: string): void {
     if (!this.#ticket || !isSecret(given, this.#ticket.secret))
-      throw new HttpError(401, "This link has been used or has expired. Open the address that Wicket printed.");
+      throw new HttpError(401, "This link has been used or has expired. /perm ui or wicket editor prints a new one.");
     this.withdraw();
   }
 

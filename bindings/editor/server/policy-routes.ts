@@ -23,6 +23,7 @@ import { HttpError, type Routes, revisionSchema } from "./http.ts";
 export interface PolicyReading extends Workspace {
   /** Why the project's config may not be edited. */
   readonly projectLock: string | undefined;
+  readonly declarations?: PolicyState["declarations"];
   /** What the session has set, over the configs' `enabled`. */
   readonly override?: boolean | undefined;
 }
@@ -36,7 +37,7 @@ export interface PolicyHost {
 const questionsSchema = z.array(z.tuple([z.enum(DISK_QUESTIONS), z.string()])).check(z.maxLength(MOST_DISK_QUESTIONS));
 
 async function stateOf(host: PolicyHost): Promise<PolicyState> {
-  const { configs, environment, projectLock, override } = await host.read();
+  const { configs, environment, projectLock, declarations = [], override } = await host.read();
   const layer = (name: LayerName, file: string, lock?: string): ConfigState => {
     const read = configs[name];
     return { file, ...read, locked: read && "error" in read ? read.error : lock };
@@ -47,6 +48,7 @@ async function stateOf(host: PolicyHost): Promise<PolicyState> {
       project: layer("project", projectConfigPath(environment.cwd), projectLock),
     },
     environment: { ...environment, home: homedir(), platform: process.platform, forceOn: override === true },
+    declarations,
     notes: [
       ...(override === false ? ["Wicket is off in this session. These are its verdicts after /perm on."] : []),
       ...(environment.shellAltered ? [`No command is exempt as read-only: ${environment.shellAltered}.`] : []),

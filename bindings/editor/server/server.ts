@@ -8,7 +8,7 @@ import * as z from "zod/mini";
 import { ChangedFile } from "../../scope/files.ts";
 import { ticketFolder } from "../../scope/locations.ts";
 import type { View } from "../protocol.ts";
-import { randomSecret, requireOwnOrigin, requireToken } from "./access.ts";
+import { isSecret, randomSecret, requireOwnOrigin, Tokens } from "./access.ts";
 import { assetAt, CONTENT_POLICY } from "./assets.ts";
 import { HttpError, type Routes, readBody } from "./http.ts";
 import { Launcher } from "./launcher.ts";
@@ -20,6 +20,11 @@ export interface EditorHost {
   readonly policy: PolicyHost;
   /** Called for each request, and not before the page asks about stacks or profiles. */
   roles(): Promise<RolesHost>;
+  /**
+   * Given where the address is printed on a terminal. A click there puts it among the browser's arguments, where `ps`
+   * shows it, so the first page to open it uses it up.
+   */
+  readonly onAddressUsed?: (() => void) | undefined;
 }
 
 const ADDRESS = "127.0.0.1";
@@ -42,7 +47,8 @@ function statusOf(error: unknown): number {
 }
 
 export class EditorServer {
-  readonly #token = randomSecret();
+  readonly #tokens = new Tokens();
+  readonly #host: EditorHost;
   readonly #launcher: Launcher;
   readonly #routes: Routes;
   readonly #http = createServer((request, response) =>
@@ -52,7 +58,9 @@ export class EditorServer {
     }),
   );
 
-  private constructor({ policy, roles }: EditorHost) {
+  private constructor(host: EditorHost) {
+    const { policy, roles } = host;
+    this.#host = host;
     this.#launcher = new Launcher(ticketFolder(policy.agentDir));
     this.#routes = { ...policyRoutes(policy), ...roleRoutes(roles) };
   }
@@ -71,7 +79,7 @@ export class EditorServer {
 
   /** It holds the token, so it is for the user's eyes only. */
   secretUrl(view: View): string {
-    return `${this.origin}/?token=${this.#token}${view === "policy" ? "" : `#${view}`}`;
+    return `${this.origin}/?token=${this.#tokens.printed}${view === "policy" ? "" : `#${view}`}`;
   }
 
   /** Whether a browser could be started. */
@@ -89,19 +97,27 @@ export class EditorServer {
     await closed;
   }
 
+  #trade(given: string): string {
+    const { onAddressUsed } = this.#host;
+    if (!isSecret(given, this.#tokens.printed)) this.#launcher.redeem(given);
+    else if (onAddressUsed) {
+      this.#tokens.printed = randomSecret();
+      onAddressUsed();
+    }
+    return this.#tokens.ofPage;
+  }
+
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeaders(HEADERS);
     requireOwnOrigin(request);
     const url = new URL(request.url ?? "/", this.origin);
-    if (request.method === "POST" && url.pathname === "/ticket") {
-      this.#launcher.redeem((await readBody(request))(z.string()));
-      return sendJson(response, 200, this.#token);
-    }
+    if (request.method === "POST" && url.pathname === "/ticket")
+      return sendJson(response, 200, this.#trade((await readBody(request))(z.string())));
     if (!url.pathname.startsWith("/api/")) {
       const { headers, content } = await assetAt(url.pathname);
       return void response.writeHead(200, headers).end(content);
     }
-    requireToken(request, url, this.#token);
+    this.#tokens.require(request, url);
     const [, , collection, name, ...rest] = url.pathname.split("/");
     const key = [`${request.method} /api`, collection, ...(name === undefined ? [] : ["*"]), ...rest].join("/");
     const route = this.#routes[key];

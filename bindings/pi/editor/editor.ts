@@ -34,7 +34,7 @@ export class Editor {
     this.#host ??= new SessionHost(parts, context, () => this.#promptOptions as BuildSystemPromptOptions);
     const trusted = parts.session.trust.decision(context) === true;
     const { port, warnings } = preferredPort({ cwd: context.cwd, globalDir: globalForgeDir(), trusted });
-    this.#server ??= await this.#start(parts, port);
+    this.#server ??= await this.#start(parts, context, port);
     const isOpen = await this.#server.openBrowser(view);
     return [
       ...warnings,
@@ -44,7 +44,7 @@ export class Editor {
     ].join("\n");
   }
 
-  #start({ session }: Parts, port: number | undefined): Promise<EditorServer> {
+  #start({ session }: Parts, { mode }: Context, port: number | undefined): Promise<EditorServer> {
     const host = () => {
       if (!this.#host) throw new HttpError(503, "Pi is between two sessions. Try again.");
       return this.#host;
@@ -54,6 +54,8 @@ export class Editor {
       {
         policy: { agentDir, read: () => host().read(), save: (...given) => host().save(...given) },
         roles: () => host().roles(),
+        onAddressUsed:
+          mode === "tui" ? () => this.#host?.tell("The editor is open. /perm ui gives a new address.") : undefined,
       },
       port,
     );

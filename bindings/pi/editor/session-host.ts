@@ -15,7 +15,7 @@ import { PROVENANCE } from "../roles/branch.ts";
 import { UNTRUSTED } from "../roles/library.ts";
 import { rehearse } from "../roles/requests.ts";
 import type { Roles } from "../roles/roles.ts";
-import type { Context } from "../runtime.ts";
+import { type Context, tell } from "../runtime.ts";
 import type { Parts } from "./entry.ts";
 import { PayloadCapture } from "./payload-capture.ts";
 
@@ -71,10 +71,15 @@ export class SessionHost {
   }
 
   async read(): Promise<PolicyReading> {
-    const { policy, override, hasFlag } = this.parts.session;
+    const { policy, neighbours, override, hasFlag } = this.parts.session;
     const workspace = await policy.read(this.#context);
     const projectLock = policy.mayEditProject(this.#context) ? undefined : UNTRUSTED_CONFIG;
-    return { ...workspace, projectLock, override: override ?? (hasFlag || undefined) };
+    return {
+      ...workspace,
+      projectLock,
+      declarations: [...neighbours.declarations],
+      override: override ?? (hasFlag || undefined),
+    };
   }
 
   async save(layer: LayerName, { before, text }: Revision): Promise<void> {
@@ -100,6 +105,10 @@ export class SessionHost {
         return roles.reload(context, false);
       },
     };
+  }
+
+  tell(text: string): void {
+    tell(this.#context, text);
   }
 
   dispose(): void {

@@ -76,7 +76,7 @@ export class Analyst {
   }
 
   /** Reads the server's audit logs, or the files that the user chose, and looks at the disk afresh. */
-  async read(chosen: readonly File[]): Promise<Past> {
+  async read(chosen: readonly File[], declarations: PolicyState["declarations"]): Promise<Past> {
     const api = this.#api;
     const logs = api
       ? (await api.json<string[]>("GET", "/api/history")).map((name) => ({
@@ -98,7 +98,11 @@ export class Analyst {
     }
     this.#disk = new FetchedDisk(api);
     this.#saved = undefined;
-    this.#entries = entries;
+    const declared = new Map(declarations);
+    this.#entries = entries.map((entry) => ({
+      ...entry,
+      call: { ...entry.call, declared: declared.get(entry.call.tool) },
+    }));
     this.#calls = new Map(entries.toReversed().map(({ call }) => [describeCall(call), call]));
     const recent = [...this.#calls.values()].slice(0, MOST_RECENT);
     return { calls, isCut: logs.length > 0, badLines, days: daysOf(entries), recent };

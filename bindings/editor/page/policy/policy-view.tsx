@@ -5,7 +5,7 @@ import type { LayerName } from "../../../policy/config/layer.ts";
 import { createEngine } from "../../../policy/engine.ts";
 import { visible } from "../../../policy/explain.ts";
 import { Policy } from "../../../policy/policy.ts";
-import type { PolicyState } from "../../protocol.ts";
+import type { ConfigState, PolicyState } from "../../protocol.ts";
 import { useDraft } from "../ui/draft.ts";
 import { useComputed } from "../ui/hooks.ts";
 import { Note } from "../ui/parts.tsx";
@@ -21,6 +21,10 @@ import { Probe } from "./probe.tsx";
 const BLANK = '{\n  "permission": {\n    "bash": {}\n  }\n}\n';
 const FIRST_CALL: TypedCall = { tool: "bash", text: "git status && cat .env" };
 const LINT_MILLISECONDS = 150;
+
+function useConfigDraft({ text, locked }: ConfigState) {
+  return useDraft(text, locked ? "" : BLANK);
+}
 
 interface Props {
   backend: Backend;
@@ -41,8 +45,8 @@ export function PolicyView({ backend, state, isShown }: Props) {
   useEffect(() => void engine.grammar(), []);
 
   const drafts = {
-    global: useDraft(state.layers.global.text, BLANK),
-    project: useDraft(state.layers.project.text, BLANK),
+    global: useConfigDraft(state.layers.global),
+    project: useConfigDraft(state.layers.project),
   };
   const [global, project] = [drafts.global, drafts.project].map(({ isDirty, text }) => (isDirty ? text : undefined));
   const configs = useMemo(() => configsOf(state, { global, project }), [state, global, project]);
@@ -57,7 +61,7 @@ export function PolicyView({ backend, state, isShown }: Props) {
     [policy],
     LINT_MILLISECONDS,
   );
-  const past = useComputed((signal) => analyst.run(signal, "read", logs), [state, logs]);
+  const past = useComputed((signal) => analyst.run(signal, "read", logs, state.declarations), [state, logs]);
 
   const reveal = (origin: Origin) => {
     setLayer(origin.layer);
@@ -74,11 +78,9 @@ export function PolicyView({ backend, state, isShown }: Props) {
       <div class="side">
         {loaded.error && <Note tone="error">{visible(loaded.error)}</Note>}
         <Probe
-          {...{ policy, disk, picked }}
+          {...{ policy, disk, picked, state }}
           isLoading={loaded.isPending}
           recent={past.value?.recent ?? []}
-          notes={state.notes}
-          folders={state.environment}
           texts={{ global: drafts.global.text, project: drafts.project.text }}
           onReveal={reveal}
         />

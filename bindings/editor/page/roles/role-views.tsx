@@ -9,7 +9,13 @@ import { useStore } from "./store.ts";
 
 export function RoleViews({ api, view, folders }: { api: Api; view: View; folders: Folders }) {
   const store = useStore(api, folders, view === "policy" ? undefined : view);
-  if (!store) return null;
+  if (!store) {
+    return (
+      <p class="waiting" hidden={view === "policy"}>
+        Reading stacks and profiles. If Pi asks whether to trust this project, answer there.
+      </p>
+    );
+  }
   const { stacks, profiles } = store.state;
   return (
     <>
