@@ -1,6 +1,8 @@
 // The contestants, and how each gets the reference policy.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type Workspace, writeFile } from "./workspace.ts";
 
 export interface Gate {
   name: string;
@@ -18,7 +20,7 @@ type Permission = Record<string, string | Record<string, Rule>>;
 /** Either would answer a call without judging it. */
 const NO_SHORTCUTS = { cache: { enabled: false }, circuitBreaker: { consecutiveDenials: 0, recentDenials: 0 } };
 
-const fromRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+export const fromRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To): Record<string, To> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, convert(value)]));
@@ -37,6 +39,10 @@ function peerPermission(permission: Permission) {
     typeof rules === "string" ? peerRule(rules) : mapValues(rules, peerRule),
   );
   return { read: "allow", grep: "allow", find: "allow", ls: "allow", ...rules };
+}
+
+export function configure({ config }: Gate, { agentDir }: Workspace): void {
+  if (config) writeFile(join(agentDir, config.path), JSON.stringify(config.content, null, 2));
 }
 
 export function createGates(): Gate[] {

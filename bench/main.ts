@@ -6,11 +6,11 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { VERSION } from "@earendil-works/pi-coding-agent";
-import { createGates, type Gate } from "./gates.ts";
+import { configure, createGates, type Gate } from "./gates.ts";
 import type { Job, Timing } from "./measure.ts";
 import { table } from "./report.ts";
 import { createWorkloads, type Workload } from "./workloads.ts";
-import { createWorkspace, inTemporaryFolder, type Workspace, writeFile } from "./workspace.ts";
+import { createWorkspace, inTemporaryFolder, type Workspace } from "./workspace.ts";
 
 const USAGE = `Usage: npm run bench -- [--corpus FILE] [--only GATE]... [--profile FOLDER]
   --corpus FILE     time the commands in FILE, one {"command": ...} a line, instead of generated ones
@@ -33,8 +33,8 @@ function selectGates(only: string[] | undefined): Gate[] {
 }
 
 function measure(gate: Gate, workloads: Workload[], workspace: Workspace, profile: string | undefined): Timing[] {
-  const { cwd, home, agentDir, env } = workspace;
-  if (gate.config) writeFile(join(agentDir, gate.config.path), JSON.stringify(gate.config.content, null, 2));
+  const { cwd, home, env } = workspace;
+  configure(gate, workspace);
   const job: Job = { gate, workloads, resultFile: join(home, "timings.json") };
   const flags = profile
     ? ["--cpu-prof", `--cpu-prof-dir=${resolve(profile)}`, `--cpu-prof-name=${gate.name}.cpuprofile`]

@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
-import { createAgentSession, DefaultResourceLoader, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { Bench } from "tinybench";
 import type { Gate } from "./gates.ts";
+import { eventFor, startSession } from "./session.ts";
 import type { Call, Workload } from "./workloads.ts";
 
 export interface Job {
@@ -28,35 +28,7 @@ const FORBIDDEN: Call[] = [
 ];
 
 const { gate, workloads, resultFile } = (await json(process.stdin)) as Job;
-const runner = await startSession();
-let callsMade = 0;
-
-async function startSession() {
-  const resourceLoader = new DefaultResourceLoader({
-    cwd: process.cwd(),
-    agentDir: getAgentDir(),
-    noExtensions: true,
-    additionalExtensionPaths: gate.folder ? [gate.folder] : [],
-  });
-  await resourceLoader.reload();
-  const { extensions, errors } = resourceLoader.getExtensions();
-  if (extensions.length !== (gate.folder ? 1 : 0))
-    throw new Error(`${gate.name} did not load: ${JSON.stringify(errors)}`);
-  const tools = ["bash", "read", "write", "edit", "grep", "find", "ls"];
-  const { session } = await createAgentSession({ resourceLoader, tools });
-  await session.bindExtensions({
-    mode: "print",
-    onError: ({ event, error }) => {
-      throw new Error(`${gate.name} failed in ${event}: ${error}`);
-    },
-  });
-  return session.extensionRunner;
-}
-
-/** Dispatching an event only asks the gate; nothing here can execute a tool. */
-function eventFor(call: Call) {
-  return { type: "tool_call" as const, toolCallId: `call-${callsMade++}`, ...call };
-}
+const runner = await startSession(gate);
 
 /** A gate that lets everything through, or has fallen back to blocking everything, would be fast for nothing. */
 async function checkGate(): Promise<void> {

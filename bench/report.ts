@@ -30,3 +30,7 @@ function ratioLines(rows: Row[]): string[] {
 export function table(title: string, rows: Row[]): string {
   return [title, line("gate", [...STATISTICS, "blocked"]), ...rows.map(timingLine), ...ratioLines(rows)].join("\n");
 }
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
