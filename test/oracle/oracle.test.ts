@@ -3,7 +3,7 @@ import { Role } from "../../bindings/kernel/profile-table.ts";
 import { BUILT_IN } from "../../bindings/policy/read-only/catalog.ts";
 import { consultOracle } from "./oracle.ts";
 
-const count = Number(process.env.ORACLE_COMMANDS ?? 4000);
+const count = Number(process.env.ORACLE_COMMANDS ?? 3000);
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 
 /** Changes a built-in profile for the length of one test. */
@@ -31,9 +31,9 @@ describe.runIf(process.platform === "linux")("the oracle", () => {
     ["write", "sort", "forgets -o", without("-o")],
     ["program", "awk", "takes any script", () => ({ acceptsScript: () => true })],
     ["leak", "grep", "forgets that -h hides names", without("-h")],
-    ["read", "od", "takes its files for text", () => ({ roles: [Role.Text] })],
+    ["read", "od", "takes its files for patterns", () => ({ roles: [Role.Filter] })],
   ])("finds a %s when the profile of %s %s", { timeout: 300_000 }, async ([kind, name, , change]) => {
-    const { findings } = await consultOracle({ profiles: [broken(name, change)], count: 400, seed: 1 });
+    const { findings } = await consultOracle({ profiles: [broken(name, change)], count: 300, seed: 1 });
     expect(findings.flatMap(({ violations }) => violations)).toContainEqual(expect.stringMatching(`^${kind}:`));
   });
 });

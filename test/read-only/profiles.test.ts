@@ -47,7 +47,8 @@ test("the manual lists every profile (npm test -- test/read-only/profiles -u ren
     return `| \`${group}\` | ${index < 6 ? "on" : "off"} | ${commands.join(", ")} |\n`;
   });
   const manual = readFileSync(new URL("../../docs/read-only.md", import.meta.url), "utf8");
-  const current = manual.replace(/(?<=\| Group \| Default \| Commands \|\n.*\n)(?:\|.*\n)*/, () => rows.join(""));
-  expect(current).toContain(rows[0]);
+  const [table] = /(?<=\| Group +\| Default \| Commands +\|\n.*\n)(?:\|.*\n)+/.exec(manual);
+  // The formatter pads the cells.
+  const current = table.replace(/ +/g, " ") === rows.join("") ? manual : manual.replace(table, () => rows.join(""));
   await expect(current).toMatchFileSnapshot("../../docs/read-only.md");
 });
