@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readConsent } from "../../bindings/scope/consent.ts";
 import { call } from "../support/pi.ts";
+import { openTerminal } from "../support/terminal.ts";
 import { createRolesPi, PI_PROMPT } from "./pi-support.ts";
 import { block, GLOBAL, history, profile, slot, stack } from "./support.ts";
 
@@ -116,3 +117,17 @@ test.each([".pi/forge/config.json", ".shepherd/config.json", ".agents/agents/the
     expect(readConsent(pi.agentDir, pi.cwd)).toBeUndefined();
   },
 );
+
+test("in the terminal, a no keeps the user's own tool policy, and the status line follows the selection", async () => {
+  const pi = await createRolesPi({
+    ...CLONE,
+    global: [stack("mine", { autoActivate: true, tools: { deny: ["bash"] } })],
+  });
+  const terminal = await openTerminal(pi);
+  await terminal.shows("No, ignore its files");
+  await terminal.press("Enter");
+  await terminal.shows("stack: none, tools limited");
+  await terminal.submit("/preset use none");
+  await expect.poll(terminal.screen, { timeout: 30_000 }).not.toContain("tools limited");
+  expect(ran(pi)).toEqual([]);
+});
