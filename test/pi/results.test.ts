@@ -39,6 +39,27 @@ test("searches and diffs run, and lines of protected files are withheld with a n
   expect(JSON.stringify(pi.main.requests)).not.toContain("marker");
 });
 
+test("a committed secret cannot be shown by its hash, while a commit can", async () => {
+  const pi = await createPi({ files: FILES });
+  commit(pi);
+  const hashOf = (name) =>
+    execFileSync("git", ["rev-parse", "--short", name], { cwd: pi.cwd, encoding: "utf8" }).trim();
+  const [secret, source, head] = ["HEAD:.env", "HEAD:src/a.ts", "HEAD"].map(hashOf);
+  const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+  const hiding = [
+    `git show ${secret}`,
+    `git diff ${source} ${secret}`,
+    `git diff ${source}..${secret}`,
+    `git grep TOKEN ${secret}`,
+    `git show ${secret} | head -1`,
+  ];
+  pi.main.script([...hiding, `git show ${head}`, `git diff ${emptyTree} ${head}`].map(bash));
+  const texts = (await pi.json()).toolResults.map(({ text }) => text);
+  expect(texts.join()).not.toContain("marker");
+  expect(texts.slice(0, hiding.length)).toEqual(hiding.map(() => expect.stringContaining("the git object")));
+  expect(texts.slice(hiding.length)).toEqual(Array(2).fill(expect.stringContaining("const TOKEN")));
+});
+
 test("the file that holds a long output is screened too", async () => {
   const many = (text) => Array.from({ length: 3000 }, (_, index) => `TOKEN=${text}${index}\n`).join("");
   const pi = await createPi({ files: { "a/plain.txt": many("open"), "b/.env": many("marker") } });

@@ -5,6 +5,7 @@ import type { Inspector } from "../../policy/inspector.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Locator } from "../../shell/disk.ts";
 import { DiffScreen } from "./diff.ts";
+import { namelessObject } from "./git-objects.ts";
 import { LineOrigins } from "./lines.ts";
 import { type Sources, sourcesOf } from "./sources.ts";
 
@@ -23,6 +24,7 @@ export class Screen {
   readonly #sources: Sources;
   readonly #approved: readonly Vote[];
   readonly #onlyDenied: boolean;
+  readonly #nameless: string | undefined;
   readonly #known = new Map<string, boolean>();
 
   private constructor(policy: Policy, locator: Locator, sources: Sources, approved: Decision | undefined) {
@@ -31,6 +33,8 @@ export class Screen {
     this.#sources = sources;
     this.#approved = approved?.votes.filter(({ action, direction }) => direction && action && action !== "allow") ?? [];
     this.#onlyDenied = policy.settings.yoloMode;
+    const wasSeen = approved !== undefined && approved.action !== "allow";
+    this.#nameless = wasSeen ? undefined : sources.objects.map(namelessObject).find(Boolean);
   }
 
   /** Undefined if the call prints no file that it does not name. `approved` is what someone let it do. */
@@ -49,6 +53,10 @@ export class Screen {
     const inDiff = (names: readonly string[]) => names.find((name) => this.#isWithheld(name, diffed));
     const diff = diffed.length > 0 ? new DiffScreen(inDiff, isCut ? CUT_FILE : undefined, mayJoinLines) : undefined;
     this.withheld.clear();
+    if (this.#nameless !== undefined) {
+      this.withheld.set(`the git object ${this.#nameless}, whose hash does not say which file it is`, 1);
+      return "";
+    }
     const originOf = (line: string) => diff?.next(line) ?? (origins && this.#withheldOrigin(line, origins));
     let unfinished = "";
     const lines = text.split("\n").filter((styled, index) => {

@@ -5,6 +5,7 @@ import { repositoryAt } from "../../policy/read-only/repository.ts";
 import { toolPaths } from "../../policy/tool-paths.ts";
 import type { Locator } from "../../shell/disk.ts";
 import type { Unit } from "../../shell/unit.ts";
+import { type Hashes, hashesIn } from "./git-objects.ts";
 
 export interface Sources {
   /** Where the names at the start of lines are from. Empty if nothing searches. */
@@ -13,6 +14,8 @@ export interface Sources {
   readonly diffed: string[];
   /** The words of the searches, which the names that they print may start with. */
   readonly operands: string[];
+  /** The objects that git is given by hash. */
+  readonly objects: Hashes[];
   /** git searches, so a name may follow a revision, and may not be on disk. */
   hasHistory: boolean;
   /** One command's output may start on the unfinished last line of another's. */
@@ -21,6 +24,7 @@ export interface Sources {
 
 const SEARCHERS = new Set(["grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack", "ugrep"]);
 const KEEPS_LINE_ENDS = new Set(["head", "tail", "sort", "uniq"]);
+const SHOWS_OBJECTS = /^(?:show|grep|diff(?:-\w+)?)$/;
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
 
 function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
@@ -45,6 +49,8 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   // The word may be the value of another option, so it only adds places.
   const has = (option: string): boolean => words.some(({ text }) => text === option);
   const tops = directories.map((directory) => repositoryAt(directory, locator)?.top ?? directory);
+  const hashes = SHOWS_OBJECTS.test(subcommand) ? hashesIn(operands) : [];
+  if (hashes.length > 0) sources.objects.push(...directories.map((directory) => ({ directory, hashes })));
   if (subcommand === "grep") {
     sources.hasHistory = true;
     sources.searched.push(...directories);
@@ -64,7 +70,14 @@ function mayLeaveLineOpen({ args, readsPipe }: Unit): boolean {
 }
 
 export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): Sources {
-  const sources: Sources = { searched: [], diffed: [], operands: [], hasHistory: false, mayJoinLines: false };
+  const sources: Sources = {
+    searched: [],
+    diffed: [],
+    operands: [],
+    objects: [],
+    hasHistory: false,
+    mayJoinLines: false,
+  };
   if (call.tool === "grep") {
     const searched = toolPaths(String(call.input.path ?? ""), locator);
     sources.searched.push(...searched.filter((path) => locator.locate(path).kind === "directory"));
