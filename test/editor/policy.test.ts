@@ -154,6 +154,9 @@ test("the past calls that a draft changes are listed, loosenings first, and can 
     "ask→reviewgit push1×",
     "allow→denymake a2×",
   ]);
+  await field("global config").pressSequentially("x");
+  await shows("waits for a valid draft", region("Impact"));
+  await field("global config").press("Backspace");
   await list("Stricter under the draft").getByText("make a").click();
   await shows("make a", field("Call"));
   await verdict().toBe("deny");

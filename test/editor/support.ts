@@ -8,6 +8,8 @@ import { launchChromium } from "../support/chromium.ts";
 import { createPi } from "../support/pi.ts";
 import { ROOT } from "../support/setup.mjs";
 
+export { profile } from "../roles/support.ts";
+
 export const CLI = join(ROOT, "dist/cli.js");
 export const STACKS = { project: ".pi/forge/prompt-stacks", global: "../home/.pi/forge/prompt-stacks" };
 export const PROFILES = { project: ".pi/forge/agent-profiles", global: "../home/.pi/forge/agent-profiles" };
@@ -19,16 +21,6 @@ export const stack = (id, content, more = {}) => ({
     { kind: "block", id: "main", role: "system", content },
     { kind: "slot", id: "history", slot: "chat-history" },
   ],
-  ...more,
-});
-
-export const profile = (id, more = {}) => ({
-  schemaVersion: 1,
-  type: "pi-forge.agent-profile",
-  id,
-  model: { provider: "scripted", id: "reviewer" },
-  thinkingLevel: "high",
-  promptStack: null,
   ...more,
 });
 

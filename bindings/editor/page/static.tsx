@@ -9,8 +9,8 @@ import { download, type Folders } from "./ui/files.tsx";
 import { TopBar } from "./ui/frame.tsx";
 
 const NO_DISK =
-  "This page cannot see your disk. It takes it that no path is a link, no glob matches a file, and no folder is a git " +
-  "repository, so Pi may decide otherwise where those matter. wicket editor knows them.";
+  "This page cannot see your disk, so it decides as if no file were there: it follows no link and expands no glob. " +
+  "Pi may decide otherwise where those matter.";
 
 /** The build leaves each file in an element of that name, compressed and in base64. */
 function embedded(name: string): Response {

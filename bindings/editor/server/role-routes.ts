@@ -44,7 +44,7 @@ function create(shelf: Shelf, kind: Kind, key: ResourceKey, given: z.output<type
   const imported =
     kind === "stack" && "prompts" in written && importSillyTavern(original, isMacro, given.characterId || undefined);
   const text = setValue(imported ? `${JSON.stringify(imported.stack, null, 2)}\n` : given.text, ["id"], key.id);
-  shelf.save(kind, at, { text: written.autoActivate ? setValue(text, ["autoActivate"], false) : text });
+  shelf.save(kind, at, { text: written.autoActivate ? setValue(text, ["autoActivate"], false) : text }, given.name);
   if (imported) saveImportReport(shelf.place, key, imported.report);
 }
 

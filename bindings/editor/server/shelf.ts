@@ -127,11 +127,11 @@ export class Shelf {
   }
 
   /** A profile that only fails its preflight is saved: its model may be there another day. */
-  save(kind: Kind, at: Address, { before, text }: Revision): void {
+  save(kind: Kind, at: Address, { before, text }: Revision, name = fileNameOf(at.file)): void {
     const { diagnostics } = kind === "stack" ? this.#stack(at, text) : this.#profile(at, text);
     const error = diagnostics.find(isError);
     if (error) {
-      const cause = describeDiagnostic({ ...error, file: fileNameOf(error.file) });
+      const cause = describeDiagnostic({ ...error, file: name });
       throw new HttpError(422, `A ${kind} with errors is not saved. ${cause}`);
     }
     saveForgeFile(this.place, at.key.scope, { file: at.file, before, text });

@@ -18,8 +18,6 @@ import { ImpactReport } from "./impact.tsx";
 
 const IMPACT_MILLISECONDS = 40;
 const SUGGESTION_MILLISECONDS = 300;
-/** While the logs are being read, a job waits for them to arrive and start it anew. */
-const NEVER = 2 ** 30;
 
 interface Props {
   analyst: AnalystClient;
@@ -29,6 +27,8 @@ interface Props {
   configs: Configs;
   isDirty: boolean;
   isBroken: boolean;
+  /** A draft has errors. It cannot be saved, so the last results stay. */
+  isMidEdit: boolean;
   /** The config on show, which suggested rules go into. */
   layer: LayerName;
   draft: Draft;
@@ -37,11 +37,11 @@ interface Props {
   onChooseLogs: ((files: File[]) => void) | undefined;
 }
 
-function Suggested({ analyst, past, state, configs, layer, draft }: Props) {
+function Suggested({ analyst, past, state, configs, isMidEdit, layer, draft }: Props) {
   const { value, error, isPending } = useComputed(
     (signal) => analyst.run(signal, "suggestions", state.environment, configs, layer, draft.text),
-    [past.value, past.error, configs, layer],
-    past.isPending ? NEVER : SUGGESTION_MILLISECONDS,
+    [past.value, past.error, isMidEdit, configs, layer],
+    past.isPending || isMidEdit ? Infinity : SUGGESTION_MILLISECONDS,
   );
   return (
     <Section title="Suggested rules" aside={<span class="faint">for the {layer} config</span>} isBusy={isPending}>
@@ -68,19 +68,20 @@ function Suggested({ analyst, past, state, configs, layer, draft }: Props) {
 }
 
 export function HistoryPanels(props: Props) {
-  const { analyst, past, state, configs, isDirty, isBroken, layer, onPick, onChooseLogs } = props;
+  const { analyst, past, state, configs, isDirty, isBroken, isMidEdit, layer, onPick, onChooseLogs } = props;
   const { calls = 0, days = [], badLines = [], isCut } = past.value ?? {};
   const impact = useComputed(
     async (signal) =>
       calls > 0
         ? analyst.run(signal, "impact", state.environment, configsOf(state), isDirty ? configs : undefined)
         : undefined,
-    [past.value, past.error, configs],
-    past.isPending ? NEVER : IMPACT_MILLISECONDS,
+    [past.value, past.error, isMidEdit, configs],
+    past.isPending || isMidEdit ? Infinity : IMPACT_MILLISECONDS,
   );
   const error = past.error ?? impact.error;
   const aside = (
     <>
+      {isMidEdit && <span class="badge warning">waits for a valid draft</span>}
       {calls > 0 && (
         <span class="faint">{`${isCut ? "the newest " : ""}${counted(calls, "past call").replace(/\d+/, number(calls))}`}</span>
       )}
@@ -110,7 +111,7 @@ export function HistoryPanels(props: Props) {
           </details>
         )}
       </Section>
-      {calls > 0 && !isBroken && !state.layers[layer].locked && <Suggested {...props} />}
+      {calls > 0 && (!isBroken || isMidEdit) && !state.layers[layer].locked && <Suggested {...props} />}
       {days.length > 0 && (
         <Section title="Decisions by day">
           <Chart days={days} />

@@ -7,7 +7,7 @@ import type { Call } from "../../../policy/decision.ts";
 import { ActionBadge, Button, number } from "../ui/parts.tsx";
 import type { Impact } from "./analyst.ts";
 
-const FIRST_SHOWN = 4;
+const FIRST_SHOWN = 3;
 
 function Shares({ impact: { calls, actions, draftActions } }: { impact: Impact }) {
   const now = draftActions ?? actions;

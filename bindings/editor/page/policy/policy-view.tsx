@@ -5,12 +5,13 @@ import type { LayerName } from "../../../policy/config/layer.ts";
 import { createEngine } from "../../../policy/engine.ts";
 import { visible } from "../../../policy/explain.ts";
 import { Policy } from "../../../policy/policy.ts";
+import { isError } from "../../../roles/resource.ts";
 import type { ConfigState, PolicyState } from "../../protocol.ts";
 import { useDraft } from "../ui/draft.ts";
 import { useComputed } from "../ui/hooks.ts";
 import { Note } from "../ui/parts.tsx";
 import { AnalystClient } from "./analyst-client.ts";
-import { type Assets, type Backend, configsOf } from "./backend.ts";
+import { type Assets, type Backend, configsOf, LAYERS } from "./backend.ts";
 import { type TypedCall, typedFrom } from "./call-text.ts";
 import { ConfigPane } from "./config-pane.tsx";
 import { FetchedDisk } from "./fetched-disk.ts";
@@ -63,6 +64,11 @@ export function PolicyView({ backend, state, isShown }: Props) {
   );
   const past = useComputed((signal) => analyst.run(signal, "read", logs, state.declarations), [state, logs]);
 
+  const errors = policy?.diagnostics.filter(isError) ?? [];
+  const isMidEdit = LAYERS.some(
+    (name) => drafts[name].isDirty && errors.some(({ file }) => file === state.layers[name].file),
+  );
+
   const reveal = (origin: Origin) => {
     setLayer(origin.layer);
     setRevealed(origin);
@@ -85,7 +91,7 @@ export function PolicyView({ backend, state, isShown }: Props) {
           onReveal={reveal}
         />
         <HistoryPanels
-          {...{ analyst, past, state, configs, layer }}
+          {...{ analyst, past, state, configs, isMidEdit, layer }}
           draft={drafts[layer]}
           isDirty={drafts.global.isDirty || drafts.project.isDirty}
           isBroken={policy?.isBroken ?? true}

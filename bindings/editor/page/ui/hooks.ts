@@ -8,7 +8,10 @@ export interface Computed<Value> {
   readonly isPending: boolean;
 }
 
-/** The result of `work` for the latest `inputs`. With a `delay`, it waits until they have stood still that long. */
+/**
+ * The result of `work` for the latest `inputs`. With a `delay`, it waits until they have stood still that long;
+ * with an infinite one, until they change again.
+ */
 export function useComputed<Value>(
   work: (signal: AbortSignal) => Promise<Value> | undefined,
   inputs: readonly unknown[],
@@ -27,6 +30,7 @@ export function useComputed<Value>(
         if (!signal.aborted) setResult({ error: (error as Error).message, inputs });
       }
     };
+    if (delay === Infinity) return;
     const timer = delay ? setTimeout(run, delay) : void run();
     return () => {
       superseded.abort();
