@@ -56,7 +56,11 @@ export function secretGuards(agentDir: string): Guard[] {
       `${agentDir}/${name}`,
       `*/.pi/agent/${name}`,
     ]),
-    ...folders(CREDENTIALS, ".ssh .gnupg .aws .azure .config/gcloud pi-permission-guardian/tickets"),
+    ...folders(CREDENTIALS, ".ssh .gnupg .aws .azure .config/gcloud"),
+    ...named(CREDENTIALS, "pi-permission-guardian/tickets", (name) => [
+      `${agentDir}/extensions/${name}/*`,
+      `*/${name}/*`,
+    ]),
   ];
 }
 
