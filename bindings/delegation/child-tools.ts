@@ -13,7 +13,7 @@ export const messageSchema = z.object({
   expectsReply: optional(z.boolean(), "The task waits until this is answered."),
   delivery: optional(z.enum(["followUp", "steer"]), "steer arrives after the current tool call, not the current run."),
 });
-export const toParentSchema = z.extend(messageSchema, { target: optional(z.literal("parent"), "Always parent.") });
+export const toParentSchema = z.extend(messageSchema, { target: optional(z.enum(["parent"]), "Always parent.") });
 export const doneSchema = z.object({
   taskId: optional(z.string(), "Default: the open task."),
   status: described(z.enum(["completed", "blocked", "failed"]), "blocked: you need something that you cannot get."),

@@ -41,3 +41,13 @@ test.each(["cat data.txt", "ls", "grep -r x", "npm test", "git status", "echo x 
     }
   },
 );
+
+test.each([
+  ".pi/agents/a.md",
+  ".agents/agents/a.md",
+  "{home}/.agents/agents/a.md",
+  "{home}/.pi/agent/pi-shepherd/config.json",
+])("writing %s takes a person's word", async (path) => {
+  const write = { tool: "write", input: { path, content: "" } };
+  expect(await actionOf(write, { global: { permission: { "*": "allow" } } })).toBe("ask");
+});

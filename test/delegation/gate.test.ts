@@ -239,3 +239,17 @@ test.each([
   expect((await pi.json()).toolResults[0].text).toMatch(refusal);
   expect(pi.child.requests).toEqual([]);
 });
+
+test("a search in the child's own directory is screened by the workspace's rules", async () => {
+  const config = { permission: { path: { "./sub/plan.txt": "deny" } } };
+  const pi = await createFamily({
+    config,
+    files: { "sub/plan.txt": "key hunter2", "sub/open.txt": "key open", "plan.txt": "" },
+  });
+  pi.handOver("reviewer", { cwd: "sub" });
+  pi.child.script([call("grep", { pattern: "key" }), bash("grep -rn key")]);
+  await pi.json();
+  for (const result of resultsIn(pi.child.requests[1]))
+    expect(result).toMatch(/key open.*withheld the lines from plan\.txt/s);
+  expect(JSON.stringify(pi.main.requests)).not.toContain("hunter2");
+});

@@ -257,3 +257,17 @@ test("a child cannot fill its parent's conversation with messages", async () => 
   expect(customMessages(await pi.json(), "shepherd.message")).toHaveLength(20);
   expect(resultsIn(pi.child.requests[1]).at(-1)).toContain("too many messages");
 });
+
+test("the user can steer a parent that waits, and the task goes on", async () => {
+  const pi = await createFamily();
+  pi.handOver("scout");
+  pi.child.fallback = hang;
+  const session = pi.rpc();
+  const prompt = session.prompt("Go.");
+  await session.next(({ type, toolName }) => type === "tool_execution_start" && toolName === "shepherd_wait");
+  await eventually(() => expect(pi.child.requests).toHaveLength(1));
+  await session.send({ type: "prompt", message: "One more thing.", streamingBehavior: "steer" });
+  await prompt;
+  expect(textOf(pi.parent.requests[3].messages.at(-1))).toBe("One more thing.");
+  expect(await session.command("/shepherd herd")).toContain(": working");
+});

@@ -109,7 +109,14 @@ function wait(delegation: Delegation) {
   const { herd } = delegation;
   const schema = z.object({ id: taskIds, timeout: minutes("Stop waiting after this many minutes. The tasks go on.") });
   const description =
-    "Wait until the tasks have ended, and get their reports. Returns early if an agent asks you something.";
+    "Wait until the tasks have ended, and get their reports. Returns early if an agent asks you something, or the user speaks.";
+  // A steering message reaches the model only once its tool calls have returned.
+  let steering = new AbortController();
+  delegation.session.runtime.pi.on("input", ({ streamingBehavior }) => {
+    if (streamingBehavior !== "steer") return;
+    steering.abort();
+    steering = new AbortController();
+  });
   return tool("shepherd_wait", description, schema, async ({ id, timeout }, invocation) => {
     const tasks = [id].flat().map((name) => herd.task(name));
     const children = herd.children.filter(({ openTask }) => openTask && tasks.includes(openTask));
@@ -119,7 +126,7 @@ function wait(delegation: Delegation) {
     const patience = new AbortController();
     const timer = timeout === undefined ? undefined : after(timeout * MINUTE, () => patience.abort());
     const aborted = delegation.signalWith(invocation.signal);
-    const signal = AbortSignal.any([aborted, patience.signal]);
+    const signal = AbortSignal.any([aborted, patience.signal, steering.signal]);
     while (tasks.some(({ outcome }) => !outcome) && !isAsked() && !signal.aborted) await herd.change(signal);
     clearTimeout(timer);
     if (aborted.aborted) await Promise.all(children.map((child) => child.stop("The parent's run was aborted.")));
