@@ -1,6 +1,6 @@
 // Questions about commands, paths and patterns that come up after a decision, answered by the same kernel.
 import { Fold, GlobSet } from "../kernel/glob-set.ts";
-import { HOLE, type Kernel } from "../kernel/kernel.ts";
+import { HOLE, type Kernel, LimitError } from "../kernel/kernel.ts";
 import { Splitter } from "../kernel/splitter.ts";
 import type { Arg } from "../shell/arguments.ts";
 import { Locator, type Place } from "../shell/disk.ts";
@@ -42,14 +42,24 @@ export class Inspector {
     return this.#parts.exemptions.showsOnlyNamed(unit, locator);
   }
 
-  heredocsIn(command: string, depth = 0): string[] {
+  /** The bodies that are not empty, also those in quoted words. Undefined if some word is past a limit as a script. */
+  heredocsIn(command: string): string[] | undefined {
+    try {
+      return this.#bodiesIn(command, 0);
+    } catch (error) {
+      if (error instanceof LimitError) return undefined;
+      throw error;
+    }
+  }
+
+  #bodiesIn(command: string, depth: number): string[] {
     if (depth > MOST_NESTING || !command.includes("<<")) return [];
     return new Splitter(this.#kernel, command).split().commands.flatMap(({ redirects, expansions, words }) => {
       const substituted = expansions?.substitutions.map(({ start, end }) => command.slice(start, end)) ?? [];
       const nested = [...substituted, ...words.map(({ value }) => value)];
       return [
-        ...redirects.flatMap(({ body }) => body ?? []),
-        ...nested.flatMap((text) => this.heredocsIn(text, depth + 1)),
+        ...nested.flatMap((text) => this.#bodiesIn(text, depth + 1)),
+        ...redirects.flatMap(({ body }) => body || []),
       ];
     });
   }

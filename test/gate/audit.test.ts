@@ -22,15 +22,33 @@ test.each([
   "cat <<A <<B\nmarker\nA\nmarker too\nB",
   "cat > f <<EOF\r\nmarker\r\nEOF\r\n",
   "cat > f <<EOF\nmarker",
+  "cat <<A; echo $(cat <<B\nmarker\nB\n)\nmarker too\nA",
+  `echo '${"<<E".repeat(70)}' <<EOF\nmarker\nEOF`,
   'bash -c "cat > f <<EOF\nmarker=\\"a\\"\nEOF"',
   "bash -c 'cat > f <<EOF\nmarker='\\''a'\\''\nEOF'",
 ])("the body of a heredoc is left out of the log, and its command is not: %j", async (command) => {
   expect((await loggedInput(bash(command))).command).toContain(command.split("\n")[0]);
 });
 
+test("the commands between heredocs stay in the log", async () => {
+  const { command } = await loggedInput(bash("cat <<A\nmarker\nA\nmake\ncat <<B <<C\nB\nmarker\nC\nls"));
+  expect(command.replace(/\[7 characters, sha256 \w+\]/g, "…")).toBe("cat <<A\n…\nA\nmake\ncat <<B <<C\nB\n…\nC\nls");
+});
+
 test("content is left out under the names that other tools give it, however it is nested", async () => {
   const input = { path: "a", file_text: "marker", newContent: "marker", content: [{ value: "marker" }] };
   expect(await loggedInput({ tool: "save", input })).toMatchObject({ path: "a", file_text: { length: 6 } });
+});
+
+test("half a line that a killed process left does not spoil the next", () => {
+  const log = new AuditLog(temporaryFolder(), expect.unreachable);
+  log.append('"id":"first"');
+  log.close();
+  const file = join(log.folder, readdirSync(log.folder)[0]);
+  writeFileSync(file, '{"time":"20', { flag: "a" });
+  log.append('"id":"next"');
+  log.close();
+  expect(JSON.parse(readFileSync(file, "utf8").split("\n")[2]).id).toBe("next");
 });
 
 test("a new day starts a new file, and removes the one that has expired", () => {

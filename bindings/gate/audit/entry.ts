@@ -1,6 +1,7 @@
 // One call as a line of the audit log. The content of files appears only as its length and hash.
 import type { Basis, Vote } from "../../policy/decision.ts";
 import { decidingVote, readOnlyCancelOf } from "../../policy/explain.ts";
+import type { Inspector } from "../../policy/inspector.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { sha256 } from "../digest.ts";
 import type { Outcome } from "../outcome.ts";
@@ -14,34 +15,45 @@ function digest(text: string) {
   return { length: text.length, sha256: sha256(text) };
 }
 
-/** A heredoc is how a command carries a file. */
-function withoutHeredocs(command: string, bodies: readonly string[]): string {
-  const hide = (text: string, body: string) =>
-    text.replace(`\n${body}`, `\n[${body.length} characters, sha256 ${sha256(body)}]\n`);
-  return bodies.filter((body) => body !== "").reduce(hide, command);
+function standIn(body: string): string {
+  return `[${body.length} characters, sha256 ${sha256(body)}]\n`;
 }
 
-/** Where they cannot be found as written, as inside `bash -c "…"`, all after the first one's line is taken for a body. */
-function bodiesIn(command: string, policy: Policy | undefined): string[] {
-  const bodies = policy?.inspector.heredocsIn(command);
-  if (bodies?.every((body) => command.includes(`\n${body}`))) return bodies;
-  const start = command.indexOf("\n", command.indexOf("<<")) + 1;
-  return start > 0 ? [command.slice(start)] : [];
+/** Undefined if the bodies cannot be found as written, as inside `bash -c "…"`. */
+function withoutBodies(command: string, bodies: readonly string[]): string | undefined {
+  let kept = "";
+  let end = 0;
+  for (const body of bodies) {
+    const start = command.indexOf(`\n${body}`, end) + 1;
+    if (start === 0) return undefined;
+    kept += command.slice(end, start) + standIn(body);
+    end = start + body.length;
+  }
+  return kept + command.slice(end);
 }
 
-function redacted(value: unknown, field: string, bodies: readonly string[], depth: number): unknown {
+/** A heredoc is how a command carries a file. In doubt, all after the first one's line is taken for a body. */
+function withoutHeredocs(command: string, reader: Inspector | undefined): string {
+  const opening = command.indexOf("<<");
+  const start = opening < 0 ? 0 : command.indexOf("\n", opening) + 1;
+  if (start === 0) return command;
+  const bodies = reader?.heredocsIn(command);
+  return (bodies && withoutBodies(command, bodies)) ?? command.slice(0, start) + standIn(command.slice(start));
+}
+
+function redacted(value: unknown, field: string, reader: Inspector | undefined, depth: number): unknown {
   if (typeof value === "string") {
     if (field !== "command") return value.length > LONGEST_VALUE || CONTENT_FIELD.test(field) ? digest(value) : value;
-    const command = bodies.length > 0 ? withoutHeredocs(value, bodies) : value;
+    const command = withoutHeredocs(value, reader);
     return command.length > LONGEST_COMMAND ? digest(value) : command;
   }
   if (typeof value !== "object" || value === null) return value;
   if (depth > MOST_NESTING) return null;
-  if (Array.isArray(value)) return value.map((item) => redacted(item, field, bodies, depth + 1));
+  if (Array.isArray(value)) return value.map((item) => redacted(item, field, reader, depth + 1));
   const copy: Record<string, unknown> = {};
   const isContent = depth > 0 && CONTENT_FIELD.test(field);
   for (const key in value)
-    copy[key] = redacted((value as typeof copy)[key], isContent ? field : key, bodies, depth + 1);
+    copy[key] = redacted((value as typeof copy)[key], isContent ? field : key, reader, depth + 1);
   return copy;
 }
 
@@ -58,25 +70,23 @@ function member(name: string, value: unknown): string {
   return value === undefined ? "" : `,"${name}":${JSON.stringify(value)}`;
 }
 
-function factsIn(votes: readonly Vote[], bodies: readonly string[]): unknown {
+function factsIn(votes: readonly Vote[], reader: Inspector | undefined): unknown {
   return JSON.parse(
     JSON.stringify(votes, (key, value) =>
-      key === "subject" || key === "spelling" ? redacted(value, "command", bodies, 0) : value,
+      key === "subject" || key === "spelling" ? redacted(value, "command", reader, 0) : value,
     ),
   );
 }
 
 /** Written by hand because it is on the path of every call. `policy` is absent if it failed to load. */
 export function auditFields({ request, decision, ruling }: Outcome, policy: Policy | undefined): string {
-  const { command } = request.input;
   const basis = decidingVote(decision)?.basis;
   // A command that could not be read cannot be searched for heredocs either.
   const isUnread = policy === undefined || basis?.kind === "limit" || ruling.circumstance === "failed";
-  const hasHeredoc = typeof command === "string" && command.includes("<<");
-  const bodies = hasHeredoc ? bodiesIn(command, isUnread || request.tool !== "bash" ? undefined : policy) : [];
+  const reader = isUnread || request.tool !== "bash" ? undefined : policy.inspector;
   return (
     `"id":${JSON.stringify(request.id)},"origin":"${request.origin}","tool":${JSON.stringify(request.tool)}` +
-    `,"input":${JSON.stringify(redacted(request.input, "", bodies, 0))}` +
+    `,"input":${JSON.stringify(redacted(request.input, "", reader, 0))}` +
     `,"action":"${ruling.allowed ? "allow" : "deny"}","source":"${ruling.source}"` +
     (decision.votes.length > 0 || ruling.allowed ? `,"policyAction":"${decision.action}"` : "") +
     (basis ? `,"basis":"${basis.kind}"${basisFields(basis)}` : "") +
@@ -90,6 +100,6 @@ export function auditFields({ request, decision, ruling }: Outcome, policy: Poli
     member("review", ruling.review) +
     member("note", ruling.note) +
     member("remembered", ruling.remembered) +
-    (policy?.settings.debugLog ? member("facts", factsIn(decision.votes, bodies)) : "")
+    (policy?.settings.debugLog ? member("facts", factsIn(decision.votes, reader)) : "")
   );
 }

@@ -8,6 +8,7 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  readSync,
   rmSync,
   writeSync,
 } from "node:fs";
@@ -26,6 +27,17 @@ function midnight(date: Date, daysLater: number): Date {
 function fileNameFor(date: Date): string {
   const [month, day] = [date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0"));
   return `guardian-${date.getFullYear()}-${month}-${day}.jsonl`;
+}
+
+/** A process that was killed may have left half a line. */
+function endsLine(file: string, size: number): boolean {
+  const [descriptor, last] = [openSync(file, "r"), Buffer.alloc(1)];
+  try {
+    readSync(descriptor, last, 0, 1, size - 1);
+    return last.toString() === "\n";
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export class AuditLog {
@@ -91,8 +103,11 @@ export class AuditLog {
     if (this.#dayEndsAt !== 0 && today.getTime() >= this.#dayEndsAt) this.#removeExpired();
     this.#dayEndsAt = midnight(today, 1).getTime();
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    this.#descriptor = openSync(join(this.folder, fileNameFor(today)), APPEND, OWNER_ONLY);
-    if (fstatSync(this.#descriptor).isFile()) fchmodSync(this.#descriptor, OWNER_ONLY);
+    const file = join(this.folder, fileNameFor(today));
+    this.#descriptor = openSync(file, APPEND, OWNER_ONLY);
+    const stats = fstatSync(this.#descriptor);
+    if (stats.isFile()) fchmodSync(this.#descriptor, OWNER_ONLY);
+    this.#isTorn = stats.isFile() && stats.size > 0 && !endsLine(file, stats.size);
     return this.#descriptor;
   }
 
