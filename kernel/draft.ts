@@ -1,6 +1,6 @@
 // The word being read, with marks for its quotes and expansions, and how a draft becomes a word record.
 import { Char, Class, is } from "./characters";
-import { Area, Kind, Mark, WordFlag } from "./layout";
+import { Area, Kind, Mark, Overflow, WordFlag } from "./layout";
 import { addressOf, at, emit, overflow, sameText, setAt } from "./memory";
 import { nameEnd } from "./source";
 
@@ -29,7 +29,7 @@ export function flag(flags: i32): void {
 
 export function put(unit: i32): void {
   if (muted > 0) return;
-  if (draftEnd === Area.Braces) overflow();
+  if (draftEnd === Area.Braces) overflow(Overflow.Words);
   else setAt(draftEnd++, unit);
 }
 
@@ -60,7 +60,7 @@ export function assignmentSign(start: i32, end: i32): i32 {
 }
 
 function keep(unit: i32): void {
-  if (valuesEnd === Area.End) overflow();
+  if (valuesEnd === Area.End) overflow(Overflow.Words);
   else setAt(valuesEnd++, unit);
 }
 

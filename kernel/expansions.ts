@@ -2,7 +2,7 @@
 import { readAnsiC } from "./ansi-c";
 import { Char, Class, continuesName, find, findAny, is, isDigit, startsName } from "./characters";
 import { mute, put, putExpansion, putQuote, putRange } from "./draft";
-import { Doubt, Kind, Limit, Substitution } from "./layout";
+import { Doubt, Kind, Limit, Overflow, Substitution } from "./layout";
 import { at, doubt, emit, overflow } from "./memory";
 import { limit, nameEnd, pastDigits, pastJoins, peek, setLimit, spanEnd } from "./source";
 
@@ -225,7 +225,7 @@ function readAfterDollar(start: i32, quoting: Quoting): i32 {
 
 export function readDollar(start: i32, quoting: Quoting): i32 {
   if (depth === Limit.Nesting) {
-    overflow();
+    overflow(Overflow.Nesting);
     return limit;
   }
   depth++;

@@ -12,6 +12,15 @@ export enum Limit {
   BraceWords = 1024,
 }
 
+/** Which limit a text is past. `split` returns it in place of a count. */
+export enum Overflow {
+  None = 0,
+  Records = -1,
+  Words = -2,
+  Nesting = -3,
+  Heredocs = -4,
+}
+
 /** Where each part of the text area starts, in code units. */
 export enum Area {
   Input = 0,

@@ -1,9 +1,9 @@
 // The kernel's memory: the text area, the record stream, and the tables that grow while a policy loads.
-import { Address, Doubt, Field, Kind, Limit } from "./layout";
+import { Address, Doubt, Field, Kind, Limit, Overflow } from "./layout";
 
 let tablesEnd: usize = Address.Tables;
 let records: i32 = 0;
-let overflowed = false;
+let overflowed = Overflow.None;
 
 /** Makes room past the tables, and returns where it starts. */
 export function spare(bytes: i32): usize {
@@ -65,7 +65,7 @@ export function setLane(index: i32, value: i32): void {
 
 export function resetRecords(): void {
   records = 0;
-  overflowed = false;
+  overflowed = Overflow.None;
 }
 
 export function recordCount(): i32 {
@@ -76,17 +76,21 @@ export function dropRecordsFrom(record: i32): void {
   records = record;
 }
 
-export function overflow(): void {
-  overflowed = true;
+export function overflow(cause: Overflow): void {
+  if (overflowed === Overflow.None) overflowed = cause;
 }
 
 export function hasOverflowed(): bool {
+  return overflowed !== Overflow.None;
+}
+
+export function overflowCause(): Overflow {
   return overflowed;
 }
 
 export function emit(kind: Kind, start: i32, end: i32, detail: i32, valueStart: i32 = 0, valueEnd: i32 = 0): void {
   if (records === Limit.Records) {
-    overflow();
+    overflow(Overflow.Records);
     return;
   }
   setField(records, Field.Kind, kind);

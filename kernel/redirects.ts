@@ -1,7 +1,7 @@
 // Redirects, and the heredoc bodies that follow the line they are on.
 import { Char, find, findAny, isDigit } from "./characters";
 import { scanText } from "./expansions";
-import { Address, Doubt, Field, Kind, Limit, Redirection, WordFlag } from "./layout";
+import { Address, Doubt, Field, Kind, Limit, Overflow, Redirection, WordFlag } from "./layout";
 import { at, doubt, emit, field, overflow, recordCount, setField } from "./memory";
 import { limit, pastBlanks, pastJoins, peek } from "./source";
 import { Position, readWord, startsWord } from "./words";
@@ -25,7 +25,7 @@ function heredocAt(index: i32): Heredoc {
 
 function openHeredoc(word: i32, stripsTabs: bool): void {
   if (openHeredocs === Limit.Heredocs) {
-    overflow();
+    overflow(Overflow.Heredocs);
     return;
   }
   const flags = field(word, Field.Detail);

@@ -5,7 +5,18 @@ import { Char, find, holdsReserved } from "./characters";
 import { dropValuesFrom } from "./draft";
 import { scanText } from "./expansions";
 import { Area, Doubt, Field, Kind, Mode, Operator, Redirection, WordFlag } from "./layout";
-import { at, doubt, dropRecordsFrom, emit, field, hasOverflowed, recordCount, resetRecords, spells } from "./memory";
+import {
+  at,
+  doubt,
+  dropRecordsFrom,
+  emit,
+  field,
+  hasOverflowed,
+  overflowCause,
+  recordCount,
+  resetRecords,
+  spells,
+} from "./memory";
 import { isDescriptor, openHeredocs, readBodies, readRedirect, resetHeredocs } from "./redirects";
 import { limit, pastBlanks, pastDigits, pastJoins, peek, setLimit, spanEnd } from "./source";
 import { Position, readWord, startsWord } from "./words";
@@ -178,7 +189,7 @@ function readTest(start: i32): void {
   }
 }
 
-/** Reads a range of the input, which is `length` long. Returns how many records it left, or -1 past a limit. */
+/** Reads a range of the input, which is `length` long. Returns how many records it left, or an `Overflow`. */
 export function split(start: i32, end: i32, length: i32, mode: Mode): i32 {
   resetRecords();
   resetHeredocs();
@@ -195,5 +206,5 @@ export function split(start: i32, end: i32, length: i32, mode: Mode): i32 {
   else if (mode === Mode.Text) scanText(start, end);
   else readCommands(start, mode, end < length);
   if (mode === Mode.Test || mode === Mode.Text) emit(Kind.Command, start, end, Operator.Sequence);
-  return hasOverflowed() ? -1 : recordCount();
+  return hasOverflowed() ? overflowCause() : recordCount();
 }

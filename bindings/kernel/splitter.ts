@@ -9,6 +9,7 @@ import {
   Mark,
   Mode,
   Operator,
+  Overflow,
   Redirection,
   Substitution,
   WordFlag,
@@ -59,6 +60,12 @@ export interface Split {
   readonly doubts: number;
 }
 
+const OVERFLOWS: Readonly<Record<number, string>> = {
+  [Overflow.Records]: `it has more than ${Limit.Records} words, commands and redirects`,
+  [Overflow.Words]: `its quoted or expanded words hold more than ${Limit.Words} characters`,
+  [Overflow.Nesting]: `it is nested more than ${Limit.Nesting} deep`,
+  [Overflow.Heredocs]: `it has more than ${Limit.Heredocs} heredocs open at once`,
+};
 const EXPANSION = /([\ufdd0\ufdd1])(\w*)\ufdd2/g;
 const SPLITS = String.fromCharCode(Mark.Split);
 
@@ -119,7 +126,7 @@ export class Splitter {
   split(from = 0, to = this.text.length, mode = Mode.Script): Split {
     const { text } = this;
     const count = this.#kernel.exports.split(from, to, text.length, mode);
-    if (count < 0) throw new LimitError("it has too many words, or they are too long or too deeply nested");
+    if (count < 0) throw new LimitError(OVERFLOWS[count]);
     const fields = this.#kernel.integers;
     const commands: Command[] = [];
     const heredocs: [Command, Redirect][] = [];

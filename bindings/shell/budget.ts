@@ -22,7 +22,7 @@ export class Budget {
 
   spend(steps: number, characters: number): void {
     this.note(steps, characters);
-    if (this.isSpent) throw new LimitError("it has too many commands or words, or they are too long");
+    if (this.isSpent) throw new LimitError("its loops, braces and inner commands make it too much work to read");
   }
 
   spendOn({ words, redirects }: Command): void {

@@ -63,15 +63,21 @@ describe("limits", () => {
   const nested = (depth) => bash(`${"echo $(".repeat(depth)}ls${")".repeat(depth)}`);
 
   test.each([
-    ["a long command", bash("x".repeat(2 ** 23 + 1))],
-    ["a long path", file("read", "x".repeat(2 ** 23 + 1))],
-    ["a long PowerShell script", powershell("x".repeat(2 ** 20 + 1))],
-    ["many words", bash(`echo ${"x ".repeat(2 ** 17)}`)],
-    ["deep substitutions", nested(65)],
-    ["deep subshells", bash(`${"( ".repeat(500)}ls${" )".repeat(500)}`)],
-  ])("%s is denied, even in yoloMode, and the policy goes on working", async (_, call) => {
+    ["a long command", bash("x".repeat(2 ** 23 + 1)), "longer than 8388608"],
+    ["a long path", file("read", "x".repeat(2 ** 23 + 1)), "longer than 8388608"],
+    ["a long PowerShell script", powershell("x".repeat(2 ** 20 + 1)), "longer than 1048576"],
+    ["a long quoted word", bash(`echo a'${"x".repeat(2 ** 20)}'`), "more than 1048576 characters"],
+    ["many words", bash(`echo ${"x ".repeat(2 ** 17)}`), "more than 131072 words"],
+    ["many substitutions", bash(`echo ${`"${"$(a)".repeat(9)}"\n`.repeat(3700)}`), "more than 32768 nested parts"],
+    ["many open heredocs", bash(`cat ${"<<E ".repeat(65)}`), "more than 64 heredocs"],
+    ["much work", bash("eval ".repeat(15) + "a ".repeat(40_000)), "too much work"],
+    ["deep substitutions", nested(65), "more than 64 deep"],
+    ["deep defaults", bash(`echo ${"${a:-".repeat(65)}${"}".repeat(65)}`), "more than 64 deep"],
+    ["deep subshells", bash(`${"( ".repeat(500)}ls${" )".repeat(500)}`), "more than 64 deep"],
+  ])("%s is denied with the cause, even in yoloMode, and the policy goes on working", async (_, call, cause) => {
     const policy = await workspace.policy(OPEN);
-    expect(await policy.decide(call)).toMatchObject({ action: "deny", votes: [{ basis: { kind: "limit" } }] });
+    const basis = { kind: "limit", cause: expect.stringContaining(cause) };
+    expect(await policy.decide(call)).toMatchObject({ action: "deny", votes: [{ basis }] });
     expect((await policy.decide(bash("(ls)"))).action).toBe("allow");
   });
 
@@ -93,6 +99,12 @@ describe("limits", () => {
     expect(votes.find((vote) => vote.action === "deny").basis.kind).toBe("rule");
   });
 
+  test("a heredoc of 5 MB is ordinary, also inside a substitution", async () => {
+    const heredoc = `cat <<'E'\n${"const a = 'some text';\n".repeat(220_000)}E\n`;
+    for (const command of [heredoc, `echo "$(${heredoc})"`])
+      expect((await decide(bash(command), {})).action).toBe("allow");
+  });
+
   describe("braces past their bound are unresolved", () => {
     decides(workspace, {}, { allow: ["cat f{1..1024}"], review: ["cat f{1..1025}"] });
   });
@@ -102,5 +114,7 @@ describe("limits", () => {
     expect(await workspace.actionOf("cat many/*")).toBe("allow");
     workspace.put("many/more");
     expect(await workspace.actionOf("cat many/*")).toBe("review");
+    expect(await workspace.actionOf(`cat ${"many/x* ".repeat(9)}`)).toBe("allow");
+    expect(await workspace.actionOf(`cat ${"many/x* ".repeat(10)}`)).toBe("review");
   });
 });

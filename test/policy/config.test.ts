@@ -55,6 +55,16 @@ describe("a file that cannot be read", () => {
     expect((await loaded.decide(file("read", "f.txt"))).action).toBe("ask");
   });
 
+  test.each([
+    [Array.from({ length: 100_001 }, (_, index) => `a${index}`), "There are more than 100000 rules."],
+    [["a".repeat(16_385)], "The pattern is longer than 16384 characters."],
+  ])("rules past a limit are refused, and calls go to a person: %#", async (patterns, problem) => {
+    const bash = Object.fromEntries(patterns.map((pattern) => [pattern, "deny"]));
+    const loaded = await load(JSON.stringify({ permission: { bash } }));
+    expect(problemsOf(loaded)).toEqual([expect.stringContaining(`error: ${problem}`)]);
+    expect((await loaded.decide(file("read", "f.txt"))).action).toBe("ask");
+  });
+
   test.each([300, 5000, 100_000])("nesting %i deep is reported", async (depth) => {
     expect(problemsOf(await load(`{"a":${"[".repeat(depth)}${"]".repeat(depth)}}`))).toEqual([
       "1:1 error: The file is nested too deeply to read.",

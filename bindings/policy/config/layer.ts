@@ -35,6 +35,8 @@ export interface Layer {
   readonly source: Source;
 }
 
+const MOST_RULES = 100_000;
+const LONGEST_PATTERN = 16_384;
 const FAILURE_BRANCHES = ["onReviewUnavailable", "onUnresolvedFacts", "onAskWithoutUI"] as const;
 
 function isAction(node: Node | undefined): boolean {
@@ -87,6 +89,10 @@ function readSurface(property: Property, layer: LayerName, source: Source): Rule
   return (isSingle ? [property] : propertiesOf(value)).flatMap((entry) => {
     const verdict = readVerdict(entry, source);
     const pattern = isSingle ? "*" : entry.key;
+    if (pattern.length > LONGEST_PATTERN) {
+      source.report("error", entry.keyNode.offset, `The pattern is longer than ${LONGEST_PATTERN} characters.`);
+      return [];
+    }
     return verdict ? [{ layer, surface, pattern, ...verdict, ...source.positionAt(entry.keyNode.offset) }] : [];
   });
 }
@@ -97,7 +103,12 @@ function readRules(permission: Node, layer: LayerName, source: Source): Rule[] {
     source.report("error", permission.offset, "permission must be an object.");
     return [];
   }
-  const rules = propertiesOf(permission).flatMap((property) => readSurface(property, layer, source));
+  const surfaces = propertiesOf(permission);
+  if (surfaces.reduce((count, { value }) => count + (value.children?.length ?? 1), 0) > MOST_RULES) {
+    source.report("error", permission.offset, `There are more than ${MOST_RULES} rules. None of them applies.`);
+    return [];
+  }
+  const rules = surfaces.flatMap((property) => readSurface(property, layer, source));
   const isShorthand = ({ surface }: Rule): boolean => SHORTHANDS.some((name) => name === surface);
   const spelledOut = rules
     .filter(isShorthand)

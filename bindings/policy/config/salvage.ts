@@ -97,14 +97,14 @@ export function salvage(written: Container, source: Source): Config {
     for (const key of issue.keys) reject([...path, key], "key", `is not a setting.${hintFor(key, path)}`);
   }
 
-  const lists = new Set<JSONPath>();
+  const lists = new Map<unknown, JSONPath>();
   for (const path of dropped) {
     const parent = valueAt(written, path.slice(0, -1)) as Container | undefined;
-    if (Array.isArray(parent)) lists.add(path.slice(0, -1));
+    if (Array.isArray(parent)) lists.set(parent, path.slice(0, -1));
     if (parent) delete parent[path.at(-1) as string | number];
   }
   // Deleting leaves holes, which keeps the other indexes right until now.
-  for (const path of lists) {
+  for (const path of lists.values()) {
     const owner = valueAt(written, path.slice(0, -1)) as Container;
     owner[path.at(-1) as string] = Object.values(valueAt(written, path) as unknown[]);
   }

@@ -62,6 +62,7 @@ export class Source {
   readonly root: Node | undefined;
   readonly #file: string;
   readonly #lineStarts: number[];
+  readonly #values = new Map<Node, ReadonlyMap<string, Node>>();
 
   constructor(file: string, given: string) {
     const text = given.replace(/^\ufeff/, "");
@@ -98,14 +99,17 @@ export class Source {
   offsetOf(path: JSONPath, part: "key" | "value"): number {
     let node = this.root;
     for (const step of path) {
-      const child =
-        node?.type === "object"
-          ? propertiesOf(node).findLast(({ key }) => key === step)?.value
-          : node?.children?.[step as number];
+      const child = node?.type === "object" ? this.#valuesIn(node).get(step) : node?.children?.[step as number];
       if (!child) return node?.offset ?? 0;
       node = child;
     }
     return (part === "key" && node?.parent?.type === "property" ? node.parent : node)?.offset ?? 0;
+  }
+
+  #valuesIn(object: Node): ReadonlyMap<string | number, Node> {
+    const values = this.#values.get(object) ?? new Map(propertiesOf(object).map(({ key, value }) => [key, value]));
+    this.#values.set(object, values);
+    return values;
   }
 
   report(severity: Diagnostic["severity"], offset: number, message: string): void {
