@@ -41,7 +41,6 @@ export interface Approval {
 }
 
 /** The person must be able to read all that would be remembered. */
-const MOST_PATTERNS = 6;
 const LONGEST_PATTERNS = 240;
 
 async function savesFor(
@@ -71,7 +70,7 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
   const { request, decision, background, policy, person, grants, signal } = approval;
   const targets = targetsOf(request, decision, policy.inspector) ?? [];
   const proposed = propose(targets, policy.inspector);
-  const fits = proposed.length <= MOST_PATTERNS && proposed.map(({ text }) => text).join("").length <= LONGEST_PATTERNS;
+  const fits = proposed.map(({ text }) => text).join("").length <= LONGEST_PATTERNS;
   let patterns: readonly Pattern[] = fits ? proposed : [];
   let failure: string | undefined;
 

@@ -17,6 +17,9 @@ export interface Pattern {
   readonly text: string;
 }
 
+/** The person must be able to read all that would be remembered. */
+const MOST_PATTERNS = 6;
+
 /** The rule that spoke of this very command or path, as a bare `*` does not. */
 export function specificRuleIn({ basis }: Vote): Rule | undefined {
   return basis.kind === "rule" && !isBare(basis.rule) ? basis.rule : undefined;
@@ -99,14 +102,14 @@ function patternFor(target: Target, inspector: Inspector, locator: Locator): str
   return relative(ifNarrower(folder && `${folder}/*`) ?? text, locator);
 }
 
-/** One narrow pattern for each target, less those that another covers. Empty if some target can have none. */
+/** One narrow pattern for each target, less those that another covers. Empty if some target can have none, or if they are many. */
 export function propose(targets: readonly Target[], inspector: Inspector): Pattern[] {
   const locator = new Locator(inspector.place);
   const patterns: Pattern[] = [];
   for (const target of targets) {
     if (patterns.some((pattern) => covers(pattern, target, inspector))) continue;
     const text = patternFor(target, inspector, locator);
-    if (text === undefined) return [];
+    if (text === undefined || patterns.length === MOST_PATTERNS) return [];
     patterns.push({ surface: target.surface, kind: target.kind, text });
   }
   return patterns;
