@@ -1,6 +1,6 @@
 // `wicket check`: one call explained, or a batch of them.
 import { once } from "node:events";
-import { isObject, lineBatches } from "../history/lines.ts";
+import { isObject, lineBatches, parseLine } from "../history/lines.ts";
 import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
 import { toolSlip } from "../policy/config/layer.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../policy/config/schema.ts";
@@ -13,11 +13,11 @@ import { Exit, UsageError } from "./exit.ts";
 
 const isOneOf = (names: readonly string[], name: string): boolean => names.includes(name);
 
-function parseJson(text: string, what: string): unknown {
+function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UsageError(`${what} is not JSON (${(error as Error).message}).`);
+    throw new UsageError(`The input is not JSON (${(error as Error).message}).`);
   }
 }
 
@@ -29,12 +29,11 @@ function callFrom(tool: string, operands: readonly string[]): Call {
     if (operand === undefined) throw new UsageError('Give a command to check: wicket check "git status".');
     return {
       tool,
-      input: operand.startsWith('{"') ? (parseJson(operand, "The input") as Call["input"]) : { command: operand },
+      input: operand.startsWith('{"') ? (parseJson(operand) as Call["input"]) : { command: operand },
     };
   }
   if (operand === undefined) return { tool, input: {} };
-  const input =
-    isOneOf(FILE_TOOLS, tool) && !operand.startsWith("{") ? { path: operand } : parseJson(operand, "The input");
+  const input = isOneOf(FILE_TOOLS, tool) && !operand.startsWith("{") ? { path: operand } : parseJson(operand);
   if (!isObject(input)) throw new UsageError("The input must be a JSON object.");
   return { tool, input };
 }
@@ -84,7 +83,7 @@ export async function check(
 }
 
 function callIn(line: string): Call {
-  const value = parseJson(line, "The line");
+  const value = parseLine(line);
   if (!isObject(value) || typeof value.tool !== "string" || !isObject(value.input)) {
     throw new UsageError('The line must be an object with a string "tool" and an object "input".');
   }

@@ -1,7 +1,7 @@
 // The calls in one line of a Pi session, an audit log or a list of commands.
 import { ACTIONS, type Action } from "../kernel/lattice.ts";
 import type { Call } from "../policy/decision.ts";
-import { isObject, LONGEST_LINE } from "./lines.ts";
+import { BadLine, isObject, parseLine } from "./lines.ts";
 
 export interface Entry {
   /** A `refusal` says that a person or the reviewer denied a call that has already been listed. */
@@ -16,9 +16,6 @@ export interface Entry {
   readonly source?: string | undefined;
 }
 
-/** The line is none of those that history is made of. */
-export class BadLine extends Error {}
-
 type Fields = Call["input"];
 
 const REFUSAL = /^Denied by the (?:user|reviewer):/;
@@ -27,19 +24,6 @@ const HIDDEN_HEREDOC = /\n\[\d+ characters, sha256 /;
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 const objectsIn = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isObject) : []);
-
-function parse(line: string): unknown {
-  if (line.length >= LONGEST_LINE) throw new BadLine(`The line is longer than ${LONGEST_LINE / 2 ** 20} MiB.`);
-  try {
-    return JSON.parse(line);
-  } catch (error) {
-    throw new BadLine(
-      line.includes("\0")
-        ? "The line is not UTF-8 text; save the file as UTF-8."
-        : `The line is not JSON (${(error as Error).message}).`,
-    );
-  }
-}
 
 /** A call whose arguments were not kept has an empty input, which no built-in tool that needs one accepts. */
 function callOf({ name, arguments: input }: Fields): Call {
@@ -57,7 +41,7 @@ export class EntryReader {
   read(given: string): Entry[] {
     const line = given.trim();
     if (line === "") return [];
-    const fields = parse(line);
+    const fields = parseLine(line);
     if (isObject(fields)) {
       const { tool, input, command, type } = fields;
       const cwd = textOf(fields.cwd);

@@ -1,8 +1,8 @@
 // Past calls from any number of files, read once and never held whole.
 import type { Configs, Policy } from "../policy/policy.ts";
 import { Paths } from "../shell/paths.ts";
-import { BadLine, type Entry, EntryReader } from "./entries.ts";
-import { lineBatches } from "./lines.ts";
+import { type Entry, EntryReader } from "./entries.ts";
+import { BadLine, lineBatches } from "./lines.ts";
 
 export interface HistoryFile {
   readonly name: string;

@@ -4,6 +4,22 @@ import type { Call } from "../policy/decision.ts";
 /** A session's line may hold images. A longer one is cut there, so that it cannot fill the memory. */
 export const LONGEST_LINE = 64 * 2 ** 20;
 
+/** The line is not what its file should hold. */
+export class BadLine extends Error {}
+
+export function parseLine(line: string): unknown {
+  if (line.length >= LONGEST_LINE) throw new BadLine(`The line is longer than ${LONGEST_LINE / 2 ** 20} MiB.`);
+  try {
+    return JSON.parse(line);
+  } catch (error) {
+    throw new BadLine(
+      line.includes("\0")
+        ? "The line is not UTF-8 text; save the file as UTF-8."
+        : `The line is not JSON (${(error as Error).message}).`,
+    );
+  }
+}
+
 export function isObject(value: unknown): value is Call["input"] {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

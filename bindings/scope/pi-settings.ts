@@ -1,8 +1,7 @@
 // What Pi's own settings mean for the gate.
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { parse } from "jsonc-parser";
-import { readText } from "./files.ts";
 import { globalForgeDir } from "./forge.ts";
 import { globalConfigPath, projectDir, resolveUserPath, type Scope } from "./locations.ts";
 
@@ -28,9 +27,13 @@ const HARMLESS_STATEMENT = /^(?:set(?: +-[eux]*o +(?:pipefail|errexit|nounset|xt
 /** Guarded by their folder already, but each may be a link to somewhere else. */
 const OFTEN_LINKED = ["settings.json", "mcp.json", "extensions", "skills", "prompts", "bin"];
 
+/** Read exactly as Pi reads it: Pi takes bytes that are not UTF-8, and ignores all of a file that is not plain JSON. */
 function settingsIn(folder: string): PiSettings {
-  const read = readText(join(folder, "settings.json"));
-  return (read && "text" in read && parse(read.text)) || {};
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(join(folder, "settings.json")))) ?? {};
+  } catch {
+    return {};
+  }
 }
 
 function localSources({ packages, extensions }: PiSettings, folder: string): string[] {
