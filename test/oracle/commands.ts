@@ -1,20 +1,11 @@
 // Generates commands from the profiles, from the programs' own options, and from the shell's constructs.
+
 import { Role } from "../../bindings/kernel/profile-table.ts";
 import { Trait } from "../../bindings/policy/read-only/profile.ts";
+import { randomFrom } from "../support/random.ts";
 import * as words from "./words.ts";
 
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-
-/** A seeded source of numbers in [0, 1). */
-function randomFrom(seed) {
-  let state = seed;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
-    return ((again ^ (again >>> 16)) >>> 0) / 2 ** 32;
-  };
-}
 
 /** `options` holds each profile to draw from, with the options that its program has. */
 export function commandsFrom(options, seed) {
