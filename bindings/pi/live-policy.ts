@@ -21,6 +21,11 @@ const MOST_PROBLEMS_SHOWN = 5;
 /** Project configs that the user created from a dialog. They need no question now, and Pi asks at its next start. */
 const ownConfigs = new Set<string>();
 
+function hasForeignConfig(cwd: string): boolean {
+  const file = projectConfigPath(cwd);
+  return !ownConfigs.has(file) && readText(file) !== undefined;
+}
+
 function alterationIn({ pi, agent }: Runtime): string | undefined {
   const source = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.path;
   if (source !== undefined && source !== "builtin:bash") return "another extension replaces the bash tool";
@@ -41,6 +46,8 @@ export class LivePolicy {
   /** False while it cannot even be told which config files apply. */
   isFromFiles = true;
   isSubagent = false;
+  /** A child session is held to its parent's project layer, whichever directory it is in. */
+  inherited: Workspace["configs"] | undefined;
   /** The policies of this session's children, which are read again whenever this one is. */
   readonly followers = new Set<LivePolicy>();
   readonly #runtime: Runtime;
@@ -97,17 +104,19 @@ export class LivePolicy {
     const { isSubagent } = this;
     const [cwd, agentDir] = [context.cwd, agent.getAgentDir()];
     try {
-      this.#trust.noteStart(cwd);
-      const file = projectConfigPath(cwd);
-      const trusted =
-        readText(file) && !ownConfigs.has(file)
-          ? await this.#trust.ask(context, "a Wicket config, which can allow calls")
-          : context.isProjectTrusted();
+      this.#trust.wasDecidedByPi(cwd);
+      const trusted = hasForeignConfig(cwd)
+        ? await this.#trust.ask(context, "a Wicket config, which can allow calls")
+        : context.isProjectTrusted();
       const { configs, environment } = readWorkspace({ cwd, agentDir, trusted });
       const loadedCode = [...environment.loadedCode, ...OWN_CODE, agent.getPackageDir()];
       const shellAltered = alterationIn(this.#runtime) ?? environment.shellAltered;
       this.isFromFiles = true;
-      return { configs, environment: { ...environment, loadedCode, shellAltered, isSubagent } };
+      const project = this.inherited ? this.inherited.project : configs.project;
+      return {
+        configs: { ...configs, project },
+        environment: { ...environment, loadedCode, shellAltered, isSubagent },
+      };
     } catch (error) {
       // As with any broken config, a person then decides. The user's own denials need nothing but their file.
       this.isFromFiles = false;
@@ -121,8 +130,7 @@ export class LivePolicy {
   }
 
   mayEditProject(context: Context): boolean {
-    const file = projectConfigPath(context.cwd);
-    return this.#trust.decision(context) ?? (ownConfigs.has(file) || !readText(file));
+    return this.#trust.decision(context) ?? !hasForeignConfig(context.cwd);
   }
 
   /** The new text applies at once. */

@@ -52,7 +52,9 @@ export class Session {
       parent?.subagents ??
       new Subagents(runtime, (context) => ({
         isOn: this.isOn,
+        cwd: context.cwd,
         trustsProject: this.trust.decision(context),
+        configs: this.policy.workspace?.configs,
         stackDenial: (tool) => this.#exclusionOf(tool),
       }));
     this.gate = new Gate(parent?.gate.dialogs);
@@ -76,6 +78,7 @@ export class Session {
     const { parent } = this.subagents;
     this.hasFlag = this.runtime.pi.getFlag("perm") === true || parent?.isOn === true;
     this.policy.isSubagent ||= parent !== undefined;
+    this.policy.inherited = parent?.configs;
     const policy = await this.policy.refresh(context);
     this.log.close();
     // A broken config may have asked for a longer time than the default.

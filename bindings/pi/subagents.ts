@@ -1,4 +1,6 @@
 // The handshake with the child sessions of @gotgenes/pi-subagents, which run in the parent's process.
+
+import type { Workspace } from "../host/workspace.ts";
 import type { Decision } from "../policy/decision.ts";
 import { type Context, type Runtime, tell } from "./runtime.ts";
 
@@ -8,7 +10,9 @@ const REGISTRY = Symbol.for("pi-wicket.subagents");
 /** What the user decided in the parent's session, which a child has no way to ask. */
 export interface Parent {
   readonly isOn: boolean;
+  readonly cwd?: string;
   readonly trustsProject: boolean | undefined;
+  readonly configs?: Workspace["configs"] | undefined;
   /** A child is no way round the tool policy of its parent's prompt stack. */
   readonly stackDenial?: (tool: string) => Decision | undefined;
 }

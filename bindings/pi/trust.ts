@@ -5,7 +5,7 @@ import { type Context, type Runtime, tell } from "./runtime.ts";
 import type { Subagents } from "./subagents.ts";
 
 /** By directory, for the life of the process: Pi decides once, and does not ask about files that appear later. */
-const wasDecidedByPi = new Map<string, boolean>();
+const decidedByPi = new Map<string, boolean>();
 
 export class ProjectTrust {
   readonly #agent: Runtime["agent"];
@@ -18,19 +18,20 @@ export class ProjectTrust {
   }
 
   /** Call this when a session starts, before its agent can add files. */
-  noteStart(cwd: string): void {
-    if (!wasDecidedByPi.has(cwd)) wasDecidedByPi.set(cwd, this.#agent.hasTrustRequiringProjectResources(cwd));
+  wasDecidedByPi(cwd: string): boolean {
+    if (!decidedByPi.has(cwd)) decidedByPi.set(cwd, this.#agent.hasTrustRequiringProjectResources(cwd));
+    return decidedByPi.get(cwd) === true;
   }
 
   /** Undefined while nobody has been asked. */
   decision(context: Context): boolean | undefined {
     const { cwd } = context;
     const { parseArgs } = this.#agent;
-    this.noteStart(cwd);
     if (!context.isProjectTrusted()) return false;
     // Pi trusts the project of a session that an extension starts, whatever the user said.
-    if (this.#subagents.parent) return this.#subagents.parent.trustsProject;
-    if (wasDecidedByPi.get(cwd) || parseArgs(process.argv.slice(2)).projectTrustOverride) return true;
+    const { parent } = this.#subagents;
+    if (parent) return parent.cwd === cwd && parent.trustsProject;
+    if (this.wasDecidedByPi(cwd) || parseArgs(process.argv.slice(2)).projectTrustOverride) return true;
     return this.saved(cwd);
   }
 

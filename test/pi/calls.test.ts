@@ -163,6 +163,15 @@ test("a project config that appears during a session is used only after a yes, w
   expect(await session.command("/perm status")).toContain("not loaded, because the project is not trusted");
 });
 
+test("a new session does not take up a project config that has appeared", async () => {
+  const pi = await createPi();
+  const session = pi.rpc();
+  await session.prompt("Hello.");
+  pi.write(".pi/extensions/pi-permission-guardian/config.json", { permission: { bash: { "touch *": "allow" } } });
+  await session.send({ type: "new_session" });
+  expect(await session.command("/perm status")).toContain("not loaded, because the project is not trusted");
+});
+
 test("a changed config applies from the next prompt, and a broken one says where and then asks", async () => {
   const pi = await createPi({ config: { permission: { bash: { "touch *": "allow" } } } });
   const session = pi.rpc();

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
-import { bash, call, createPi, REVIEWER_MODEL, verdict } from "../support/pi.ts";
+import { bash, CONFIG, call, createPi, REVIEWER_MODEL, verdict } from "../support/pi.ts";
 
 /** Starts a child session in the same process, and announces it as @gotgenes/pi-subagents does. */
 const spawner = (noExtensions, sharesUi = false) => `
   import { createAgentSession, DefaultResourceLoader, getAgentDir, SessionManager } from "@earendil-works/pi-coding-agent";
   export default (pi) => pi.registerTool({
     name: "spawn", label: "spawn", description: "Spawns", parameters: { type: "object", properties: {} },
-    async execute(_id, _input, _signal, _update, { cwd, sessionManager, ui }) {
+    async execute(_id, input, _signal, _update, { cwd: own, sessionManager, ui }) {
+      const cwd = input.cwd ?? own;
       const resourceLoader = new DefaultResourceLoader({ cwd, agentDir: getAgentDir(), noExtensions: ${noExtensions} });
       await resourceLoader.reload();
       const { session } = await createAgentSession({ cwd, resourceLoader, sessionManager: SessionManager.inMemory(cwd) });
@@ -118,3 +119,14 @@ test.each([
     expect(pi.audit().map(({ source }) => source)).toEqual(expected);
   },
 );
+
+test("a child in another directory keeps its parent's project rules, and gets none from there", async () => {
+  const pi = await createPi({
+    projectConfig: { permission: { bash: { "ls *": "deny" } } },
+    files: { [`other/.pi/${CONFIG}`]: { permission: { bash: { "touch *": "allow" } } } },
+    extensions: [spawner(false)],
+  });
+  pi.main.script(call("spawn", { cwd: `${pi.cwd}/other` }), [bash("ls"), bash("touch a")]);
+  await pi.json("Go.", "--approve");
+  expect(pi.audit().map(({ action }) => action)).toEqual(["deny", "deny"]);
+});
