@@ -41,7 +41,7 @@ export function spansOf(text: string, votes: readonly Vote[]): Span[] {
       searched = unit.to;
       range = unit;
     } else if (object === "tool") range = unit;
-    else if (object !== "pipeline")
+    else if (action && object !== "pipeline")
       range = wordFor(subject, text, unit) ?? wordFor(subject, text, { from: unit.to, to: text.length });
     if (!range || !action || range.from === range.to) continue;
     const key = `${range.from} ${range.to}`;
