@@ -4,6 +4,9 @@ import type { Variables } from "./arguments.ts";
 import type { Directories } from "./directories.ts";
 import { isSetByBash, looksSecret, steersPrograms } from "./variables.ts";
 
+/** In characters, for one call. Each `v=$v$v` doubles a value. */
+const MOST_EXPANDED = 2 ** 20;
+
 export class Scope {
   mayBeRedefined = false;
   readonly #home: string;
@@ -13,6 +16,7 @@ export class Scope {
   /** The names that were given a value, in order. */
   readonly #settled: string[] = [];
   #trustsValues = true;
+  #expanded = 0;
 
   constructor(home: string) {
     this.#home = home;
@@ -81,10 +85,17 @@ export class Scope {
     return looksSecret(name) && !this.#values?.has(name) && !(this.#assigned?.has(name) && /^[a-z]+$/.test(name));
   }
 
+  #expansionOf(name: string): string | undefined {
+    const value = this.#values?.get(name);
+    if (value === undefined || this.#expanded + value.length > MOST_EXPANDED) return undefined;
+    this.#expanded += value.length;
+    return value;
+  }
+
   variablesIn({ known, lost }: Directories): Variables {
     return {
       valueOf: (name) => {
-        if (this.#assigned?.has(name)) return this.#values?.get(name);
+        if (this.#assigned?.has(name)) return this.#expansionOf(name);
         if (name === "HOME") return this.#home;
         return name === "PWD" && known.length === 1 && !lost ? known[0] : undefined;
       },

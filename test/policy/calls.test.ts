@@ -109,6 +109,11 @@ describe("limits", () => {
     decides(workspace, {}, { allow: ["cat f{1..1024}"], review: ["cat f{1..1025}"] });
   });
 
+  describe("variables that double are unresolved", () => {
+    const doubled = (times) => `v=a; ${"v=$v$v; ".repeat(times)}cat $v`;
+    decides(workspace, {}, { allow: [doubled(5)], review: [doubled(40)] });
+  });
+
   test("a glob past its bound is unresolved", async () => {
     for (let index = 0; index < 5000; index++) workspace.put(`many/${index}`);
     expect(await workspace.actionOf("cat many/*")).toBe("allow");
