@@ -24,6 +24,8 @@ const joined = (size: number, joint: string, item: (index: number) => string) =>
 const bash = (command: string): Call => ({ tool: "bash", input: { command } });
 const lines = (size: number) => joined(size, "\n", (i) => `export const value${i} = compute(${i}, "some text");`);
 
+const found = (size: number) => joined(size, "\n", (i) => `many/${size}/f${i}.txt:1:a-b: c`);
+
 function command(name: string, usual: number, text: (size: number) => string, output?: typeof text): Shape {
   return { name, usual, make: (size) => ({ call: bash(text(size)), output: output?.(size) ?? "" }) };
 }
@@ -77,6 +79,10 @@ export const SHAPES: readonly Shape[] = [
   repeated("assignments", 500, "; ", (i) => `v${i}=a; echo $v${i}`),
   repeated("assignments in front", 500, " ", (i) => `V${i}=a`, "env "),
   repeated("changes of directory", 300, "; ", (i) => `cd d${i}; ls`),
+  repeated("searches", 200, "; ", (i) => `grep -rn a${i} src | head`),
+  repeated("commands of git", 300, "; ", (i) => `git -C src log -p -${i}`),
+  repeated("a variable that grows", 1000, "; ", () => "v=$v/a; cat $v", "v=a; "),
+  repeated("exports", 500, " && ", (i) => `export V${i}=a`),
   repeated("globs", 100, " ", (i) => `src/*/a${i}*`, "ls "),
   repeated("braces", 300, " ", (i) => `f${i}.{a,b,c}`, "touch "),
   repeated("substitutions", 300, " ", (i) => `$(basename a${i})`, "echo "),
@@ -97,11 +103,13 @@ export const SHAPES: readonly Shape[] = [
   command("results of a glob", FOLDER_SIZES[0], (size) => `cat many/${size}/*.txt`),
   command("deep path", 200, (size) => `cat ${"a/".repeat(size)}f`),
   command("path that goes back", 200, (size) => `cat ${"src/../".repeat(size)}README.md`),
+  command("lines of a search", FOLDER_SIZES[0], () => "grep -rn a .", found),
+  command("operands and lines of a search", FOLDER_SIZES[0], (size) => `grep -rn a src many/${size}/*; make`, found),
   command(
-    "lines of a search",
-    FOLDER_SIZES[0],
-    () => "grep -rn a .",
-    (size) => joined(size, "\n", (i) => `./many/${size}/f${i}.txt:1:a-b: c`),
+    "approved paths and lines",
+    200,
+    (size) => `grep -rn a ${joined(size, " ", (i) => `~/d${i}`)}`,
+    (size) => joined(size, "\n", (i) => `../home/d${i}/f:1:a`),
   ),
   command(
     "long line of a search",

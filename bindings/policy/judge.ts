@@ -70,7 +70,8 @@ export class Judge {
 
     const rootsOf = ({ workingDirectory }: Settings) =>
       workingDirectory.allowRoots.map((root) => place.paths.resolve(place.cwd, expandHome(root, place.home)));
-    const roots = { user: rootsOf(user), project: rootsOf(merged).filter((root) => !rootsOf(user).includes(root)) };
+    const own = new Set(rootsOf(user));
+    const roots = { user: [...own], project: rootsOf(merged).filter((root) => !own.has(root)) };
     const defaults = new Defaults(lattice, rules, merged, broken, child);
     const paths = new PathJudge(new PathRules(kernel, rules, place, surroundings), roots, defaults, lattice);
     const changed =

@@ -56,6 +56,7 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
     "git stash show --",
     "printf README.md:; grep -r alpha certs docs",
     "cat package.json; rg -uu --sort path alpha",
+    "printf README.md:; grep -rs alpha certs docs certs{1..200} docs{1..200}",
     "printf +; git diff",
     "printf x; git grep alpha v1",
   ])("withholds protected lines and keeps the others: %s", async (command) => {

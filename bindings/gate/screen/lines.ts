@@ -10,6 +10,7 @@ const SEPARATOR = /(?<!^[A-Za-z](?=:[/\\]))[:=-]|\t/g;
 const QUOTED_NAME = /^"(?:[^"\\]|\\.)*"(?=[:=-])/;
 const LONGEST_PATH = 4096;
 const LONGEST_NAME = 255;
+const MOST_OPENERS = 128;
 
 /** The starts of a line that end at a separator and could be a path. */
 function* namesAtStart(line: string): Generator<string> {
@@ -27,6 +28,12 @@ function* positionsOf(part: string, line: string): Generator<number> {
   for (let at = line.indexOf(part); at >= 0; at = line.indexOf(part, at + 1)) yield at;
 }
 
+/** Each line is searched for each of these. A start is found wherever its whole text is, and many texts share one. */
+function fewStartsOf(texts: readonly string[], length = LONGEST_PATH): string[] {
+  const starts = [...new Set(texts.map((text) => text.slice(0, length)))];
+  return starts.length <= MOST_OPENERS || length === 1 ? starts : fewStartsOf(starts, length / 2);
+}
+
 export class LineOrigins {
   readonly #sources: Sources;
   readonly #locator: Locator;
@@ -39,7 +46,7 @@ export class LineOrigins {
     this.#sources = sources;
     this.#locator = locator;
     const entries = searched.flatMap((directory) => [...this.#entriesOf(directory)]);
-    this.#openers = [...new Set([...operands, ...entries, "./", "../", '"'])];
+    this.#openers = fewStartsOf([...operands, ...entries, "./", "../", '"']);
   }
 
   *of(line: string): Generator<string> {

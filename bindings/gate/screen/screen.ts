@@ -4,6 +4,7 @@ import { brief } from "../../policy/explain.ts";
 import type { Inspector } from "../../policy/inspector.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Locator } from "../../shell/disk.ts";
+import { objects } from "../outcome.ts";
 import { DiffScreen } from "./diff.ts";
 import { namelessObject } from "./git-objects.ts";
 import { LineOrigins } from "./lines.ts";
@@ -22,7 +23,8 @@ export class Screen {
   readonly #inspector: Inspector;
   readonly #locator: Locator;
   readonly #sources: Sources;
-  readonly #approved: readonly Vote[];
+  /** By path in lower case. */
+  readonly #approved = new Map<string, Vote[]>();
   readonly #onlyDenied: boolean;
   readonly #nameless: string | undefined;
   readonly #known = new Map<string, boolean>();
@@ -31,7 +33,12 @@ export class Screen {
     this.#inspector = policy.inspector;
     this.#locator = locator;
     this.#sources = sources;
-    this.#approved = approved?.votes.filter(({ action, direction }) => direction && action && action !== "allow") ?? [];
+    for (const vote of approved?.votes ?? []) {
+      if (!vote.direction || !objects(vote)) continue;
+      const key = vote.subject.toLowerCase();
+      this.#approved.set(key, this.#approved.get(key) ?? []);
+      this.#approved.get(key)?.push(vote);
+    }
     this.#onlyDenied = policy.settings.yoloMode;
     const wasSeen = approved !== undefined && approved.action !== "allow";
     this.#nameless = wasSeen ? undefined : sources.objects.map(namelessObject).find(Boolean);
@@ -104,6 +111,8 @@ export class Screen {
       approved.action === action &&
       approved.basis.kind === basis.kind &&
       paths.contains(approved.subject, subject);
-    return !this.#approved.some(isSettled);
+    for (let path = subject, below = ""; path !== below; below = path, path = paths.parent(path))
+      if (this.#approved.get(path.toLowerCase())?.some(isSettled)) return false;
+    return true;
   }
 }

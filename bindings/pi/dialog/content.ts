@@ -43,6 +43,7 @@ const MOST_MARKS = 50;
 const MOST_REASONS = 3;
 /** Comparing two unrelated texts takes quadratic time. */
 const MOST_COMPARED_LINES = 4000;
+const MOST_UNSHARED_LINES = 1000;
 const TONES: Readonly<Record<string, Tone>> = { "+": "added", "-": "removed", "@": "faint" };
 
 function markedCommand(command: string, asking: readonly Vote[]): Line[] {
@@ -66,9 +67,15 @@ function markedCommand(command: string, asking: readonly Vote[]): Line[] {
   });
 }
 
+function isComparable(old: readonly string[], fresh: readonly string[]): boolean {
+  if (old.length === 0 || old.length + fresh.length > MOST_COMPARED_LINES) return false;
+  const known = new Set(old);
+  const shared = fresh.filter((line) => known.has(line)).length;
+  return old.length + fresh.length - 2 * shared <= MOST_UNSHARED_LINES;
+}
+
 function changedLines({ agent }: Runtime, old: readonly string[], fresh: readonly string[]): string[] {
-  if (old.length === 0 || old.length + fresh.length > MOST_COMPARED_LINES)
-    return [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
+  if (!isComparable(old, fresh)) return [...old.map((line) => `-${line}`), ...fresh.map((line) => `+${line}`)];
   const patch = agent.generateUnifiedPatch("file", `${old.join("\n")}\n`, `${fresh.join("\n")}\n`, 2).split("\n");
   const start = patch.findIndex((line) => line.startsWith("@@"));
   return start < 0 ? [] : patch.slice(start + 1, -1);
