@@ -38,8 +38,8 @@ function clientOf(url) {
 }
 
 /** Runs `wicket editor` until the test ends. */
-export async function serve({ cwd, env }, flags = ["--no-open", "--trust-project"]) {
-  const child = spawn(process.env.WICKET_SYSTEM_NODE ?? process.execPath, [CLI, "editor", ...flags], { cwd, env });
+export async function serve({ cwd, env }, flags = ["--no-open", "--trust-project"], cli = CLI) {
+  const child = spawn(process.env.WICKET_SYSTEM_NODE ?? process.execPath, [cli, "editor", ...flags], { cwd, env });
   onTestFinished(() => void child.kill());
   const stderr = text(child.stderr);
   const url = await new Promise((resolve, reject) => {
