@@ -20,6 +20,21 @@ function licenceOf(name) {
   return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
 }
 
+/** Importing one of Node's modules loads all that it could export, such as the streams of `fs`. This does not.
+ * @type {import("esbuild").Plugin} */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: "builtin" }));
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, async ({ path }) => {
+      const exports = Object.keys(await import(path))
+        .filter((name) => name !== "default")
+        .map((name) => `export const ${name} = /* @__PURE__ */ $get("${name}");`);
+      return { contents: `const $get = (name) => process.getBuiltinModule("${path}")[name];\n${exports.join("\n")}` };
+    });
+  },
+};
+
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 run("assemblyscript/bin/asc.js");
@@ -37,11 +52,9 @@ const shared = {
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   logLevel: "warning",
 };
-await build({
-  ...shared,
-  platform: "node",
-  entryPoints: { cli: "bindings/cli/main.ts", node: "bindings/node.ts", pi: "bindings/pi/extension.ts" },
-});
+await build({ ...shared, platform: "node", entryPoints: { node: "bindings/node.ts", pi: "bindings/pi/extension.ts" } });
+// The command starts once for each call, so its chunks hold nothing that only Pi needs.
+await build({ ...shared, platform: "node", plugins: [lazyBuiltins], entryPoints: { cli: "bindings/cli/main.ts" } });
 // A child loads this alone, so it shares no chunk.
 await build({ ...shared, platform: "node", entryPoints: { child: "bindings/pi/delegation/in-child.ts" } });
 // web-tree-sitter imports these only when it finds itself in Node.
