@@ -1,7 +1,7 @@
 // What `wicket replay` and `wicket suggest` share: their input, their policies and their progress.
 import { describeBadLines } from "../history/describe.ts";
-import type { Entry } from "../history/entries.ts";
-import { byWorkspace, type Entries, History, type Policies, seenFrom } from "../history/history.ts";
+import type { Entry, Origin } from "../history/entries.ts";
+import { byOrigin, type Entries, History, type Policies, seenFrom } from "../history/history.ts";
 import { rememberedDisk } from "../history/remembered-disk.ts";
 import { disk } from "../host/disk.ts";
 import { auditLogs, historyFilesAt } from "../host/history-files.ts";
@@ -34,13 +34,13 @@ export function openHistory(scope: Scope, paths: readonly string[], keeps?: (ent
   );
 }
 
-export function policyIn(workspace: Workspace, cwd?: string): Promise<Policy> {
-  const { configs, environment } = seenFrom(workspace, cwd, process.platform);
+export function policyIn(workspace: Workspace, origin: Origin = {}): Promise<Policy> {
+  const { configs, environment } = seenFrom(workspace, origin, process.platform);
   return loadPolicy(configs, { ...environment, disk: rememberedDisk(disk) });
 }
 
 export function policiesOf(workspace: Workspace): Policies {
-  return byWorkspace((cwd) => policyIn(workspace, cwd));
+  return byOrigin((origin) => policyIn(workspace, origin));
 }
 
 /** Reports progress and bad lines on standard error. Throws if every line is bad. */

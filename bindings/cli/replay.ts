@@ -18,7 +18,7 @@ export async function runReplay(scope: Scope, paths: readonly string[], options:
   const history = openHistory(scope, paths);
   const workspace = readWorkspace(scope);
   const policies = policiesOf(workspace);
-  printNotes(scope, workspace, await policies(undefined));
+  printNotes(scope, workspace, await policies());
 
   const draftFiles = [options.config, options["project-config"]];
   const draft = draftFiles.some((file) => file !== undefined) ? policiesOf(readWithDrafts(scope, options)) : undefined;

@@ -57,7 +57,7 @@ export async function runSuggest(scope: Scope, paths: readonly string[], options
   const history = openHistory(scope, paths, project ? isFrom(scope.cwd) : undefined);
   const workspace = readWorkspace(scope);
   const policies = policiesOf(workspace);
-  const policy = await policies(undefined);
+  const policy = await policies();
   printNotes(scope, workspace, policy);
   if (policy.isBroken) throw new Error("A config has errors. Fix them first.");
 
@@ -66,8 +66,8 @@ export async function runSuggest(scope: Scope, paths: readonly string[], options
   const destination: Destination = {
     layer,
     text: text ?? "",
-    policyWith: (text, cwd) =>
-      policyIn({ ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } }, cwd),
+    policyWith: (text, origin) =>
+      policyIn({ ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } }, origin),
   };
   const found = await suggest(await gatherNeeds(withProgress(history), policies), policy, destination, top);
   process.stdout.write(`${json ? JSON.stringify(fragmentOf(found.rules), null, 2) : describeSuggestions(found)}\n`);

@@ -3,12 +3,18 @@ import { ACTIONS, type Action } from "../kernel/lattice.ts";
 import type { Call } from "../policy/decision.ts";
 import { BadLine, isObject, parseLine } from "./lines.ts";
 
-export interface Entry {
+/** Where a call was made, as far as the file says. */
+export interface Origin {
+  /** The workspace. */
+  readonly cwd?: string | undefined;
+  /** The directory of the child agent that made it. */
+  readonly launchedIn?: string | undefined;
+}
+
+export interface Entry extends Origin {
   /** A `refusal` says that a person or the reviewer denied a call that has already been listed. */
   readonly kind: "call" | "refusal";
   readonly call: Call;
-  /** The workspace, if the file says. */
-  readonly cwd: string | undefined;
   /** The policy's action at the time, if the file says and holds the whole call. */
   readonly logged?: Action | undefined;
   /** When it was settled and by whom, if the file says. */
@@ -45,7 +51,9 @@ export class EntryReader {
     if (isObject(fields)) {
       const { tool, input, command, type } = fields;
       const cwd = textOf(fields.cwd);
-      if (typeof tool === "string" && isObject(input)) return this.#fromLog({ tool, input }, cwd, fields);
+      const launchedIn = textOf(fields.startDir) ?? (fields.child === undefined ? undefined : cwd);
+      if (typeof tool === "string" && isObject(input))
+        return this.#fromLog({ tool, input }, { cwd, launchedIn }, fields);
       if (typeof command === "string") return [{ kind: "call", call: { tool: "bash", input: { command } }, cwd }];
       if (type === "session") this.#cwd = cwd;
       if (type === "message" && isObject(fields.message)) return this.#fromMessage(fields.message);
@@ -56,14 +64,14 @@ export class EntryReader {
     throw new BadLine('The line is not from a Pi session or an audit log, and has no string "command".');
   }
 
-  #fromLog(call: Call, cwd: string | undefined, { time, action, source, policyAction, circumstance }: Fields): Entry[] {
+  #fromLog(call: Call, origin: Origin, { time, action, source, policyAction, circumstance }: Fields): Entry[] {
     // The call has a line of its own before this one.
     if (circumstance === "withheld") return [];
     const isWhole = !HIDDEN_HEREDOC.test(textOf(call.input.command) ?? "");
     const logged = isWhole ? ACTIONS.find((known) => known === policyAction) : undefined;
-    const entries: Entry[] = [{ kind: "call", call, cwd, logged, time: textOf(time), source: textOf(source) }];
+    const entries: Entry[] = [{ kind: "call", call, ...origin, logged, time: textOf(time), source: textOf(source) }];
     if (action === "deny" && REFUSERS.includes(source) && circumstance !== "aborted")
-      entries.push({ kind: "refusal", call, cwd });
+      entries.push({ kind: "refusal", call, ...origin });
     return entries;
   }
 

@@ -1,7 +1,7 @@
 // Past calls from any number of files, read once and never held whole.
 import type { Configs, Policy } from "../policy/policy.ts";
 import { Paths } from "../shell/paths.ts";
-import { type Entry, EntryReader } from "./entries.ts";
+import { type Entry, EntryReader, type Origin } from "./entries.ts";
 import { BadLine, lineBatches } from "./lines.ts";
 
 export interface HistoryFile {
@@ -18,11 +18,11 @@ export interface LineProblem {
 /** Entries in batches. An array of one array will do. */
 export type Entries = AsyncIterable<readonly Entry[]> | Iterable<readonly Entry[]>;
 
-/** The policy for calls that were made in a workspace, or with none named, for the current one. */
-export type Policies<Given = Policy> = (cwd: string | undefined) => Given | Promise<Given>;
+/** The policy for the calls of one origin. With none named, that of the current workspace's own agent. */
+export type Policies<Given = Policy> = (origin?: Origin) => Given | Promise<Given>;
 
 const MOST_PROBLEMS_KEPT = 20;
-const MOST_WORKSPACES = 32;
+const MOST_ORIGINS = 32;
 
 export class History implements AsyncIterable<Entry[]> {
   calls = 0;
@@ -60,27 +60,30 @@ export class History implements AsyncIterable<Entry[]> {
   }
 }
 
-/** Loads each workspace's policy once, and keeps the newest few. */
-export function byWorkspace<Given = Policy>(load: (cwd: string | undefined) => Promise<Given>): Policies<Given> {
+/** Loads each origin's policy once, and keeps the newest few. */
+export function byOrigin<Given = Policy>(load: (origin: Origin) => Promise<Given>): Policies<Given> {
   const loaded = new Map<string | undefined, Promise<Given>>();
-  return (cwd) => {
-    const policy = loaded.get(cwd) ?? load(cwd);
-    loaded.set(cwd, policy);
-    if (loaded.size > MOST_WORKSPACES) loaded.delete(loaded.keys().next().value);
+  return ({ cwd, launchedIn } = {}) => {
+    const key = launchedIn === undefined ? cwd : `${cwd}\0${launchedIn}`;
+    const policy = loaded.get(key) ?? load({ cwd, launchedIn });
+    loaded.set(key, policy);
+    if (loaded.size > MOST_ORIGINS) loaded.delete(loaded.keys().next().value);
     return policy;
   };
 }
 
-/** Another workspace's calls are judged from there, and without this project's config. */
+/** Another workspace's calls are judged from there, and without this project's config. A child's start where it did. */
 export function seenFrom<Environment extends { readonly cwd: string }>(
   here: { readonly configs: Configs; readonly environment: Environment },
-  cwd: string | undefined,
+  { cwd, launchedIn }: Origin,
   platform: string,
 ): typeof here {
-  const { configs, environment } = here;
+  const { configs } = here;
   const paths = new Paths(platform === "win32");
   // A path from another kind of system says nothing here.
-  if (cwd === undefined || cwd === environment.cwd || paths.root(paths.native(cwd)) === "") return here;
+  const isUsable = (path?: string): path is string => path !== undefined && paths.root(paths.native(path)) !== "";
+  const environment = isUsable(launchedIn) ? { ...here.environment, launchedIn } : here.environment;
+  if (!isUsable(cwd) || cwd === environment.cwd) return { configs, environment };
   return { configs: { global: configs.global }, environment: { ...environment, cwd } };
 }
 

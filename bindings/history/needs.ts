@@ -6,6 +6,7 @@ import type { Call, Decision } from "../policy/decision.ts";
 import type { Inspector } from "../policy/inspector.ts";
 import { Locator } from "../shell/disk.ts";
 import { type Counted, Counter } from "./counter.ts";
+import type { Origin } from "./entries.ts";
 import type { Entries, Policies } from "./history.ts";
 import { interrupts, isIncomplete } from "./replay.ts";
 
@@ -16,10 +17,9 @@ export interface Need extends Pattern {
 }
 
 /** Calls that need the same rules. */
-export interface Group {
+export interface Group extends Origin {
   readonly needs: readonly Need[];
   readonly example: Call;
-  readonly cwd: string | undefined;
 }
 
 export interface Needs {
@@ -85,8 +85,8 @@ export async function gatherNeeds(entries: Entries, policies: Policies): Promise
   const refused = new Map<string, Pattern>();
   let [calls, interruptions] = [0, 0];
   for await (const batch of entries) {
-    for (const { kind, call, cwd } of batch) {
-      const policy = await policies(cwd);
+    for (const { kind, call, cwd, launchedIn } of batch) {
+      const policy = await policies({ cwd, launchedIn });
       const decision = policy.decideNow(call) ?? (await policy.decide(call));
       if (isIncomplete(decision)) continue;
       if (kind === "refusal") {
@@ -98,7 +98,7 @@ export async function gatherNeeds(entries: Entries, policies: Policies): Promise
       if (!interrupts(decision.action)) continue;
       interruptions++;
       const needs = needsOf(call, decision, policy.inspector);
-      if (needs) groups.add(needs.map(keyOf).sort().join("\0"), () => ({ needs, example: call, cwd }));
+      if (needs) groups.add(needs.map(keyOf).sort().join("\0"), () => ({ needs, example: call, cwd, launchedIn }));
     }
   }
   return { calls, interruptions, groups: groups.top(), refused: [...refused.values()] };

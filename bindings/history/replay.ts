@@ -96,9 +96,10 @@ export async function replay(
   };
 
   for await (const batch of entries) {
-    for (const { kind, call, cwd, logged } of batch) {
+    for (const entry of batch) {
+      const { kind, call, logged } = entry;
       if (kind !== "call") continue;
-      const policy = await policies(cwd);
+      const policy = await policies(entry);
       const decision = policy.decideNow(call) ?? (await policy.decide(call));
       if (isIncomplete(decision)) {
         incomplete++;
@@ -111,7 +112,7 @@ export async function replay(
       if (cause) causes.add(cause, () => ({ cause: brief(cause) }));
 
       if (draft) {
-        const drafted = await (await draft(cwd)).decide(call);
+        const drafted = await (await draft(entry)).decide(call);
         draftActions[drafted.action]++;
         compare(call, decision.action, drafted);
       } else if (logged && policy.gates(call.tool)) {

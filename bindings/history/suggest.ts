@@ -5,7 +5,8 @@ import type { LayerName } from "../policy/config/layer.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Locator } from "../shell/disk.ts";
 import type { Counted } from "./counter.ts";
-import { byWorkspace } from "./history.ts";
+import type { Origin } from "./entries.ts";
+import { byOrigin } from "./history.ts";
 import type { Group, Needs } from "./needs.ts";
 import { choosePatterns, meets, settledBy, sumOf } from "./ranking.ts";
 import { describeCall } from "./replay.ts";
@@ -14,8 +15,8 @@ import { describeCall } from "./replay.ts";
 export interface Destination {
   readonly layer: LayerName;
   readonly text: string;
-  /** The policy that a workspace, by default the current one, would have with this text in the file. */
-  policyWith(text: string, cwd?: string): Promise<Policy>;
+  /** The policy that an origin, by default the current workspace, would have with this text in the file. */
+  policyWith(text: string, origin?: Origin): Promise<Policy>;
 }
 
 /** Its text is spelled as the config is to hold it. */
@@ -43,12 +44,12 @@ async function disappointments(
   spell: (pattern: Pattern) => Pattern,
 ): Promise<Set<Group>> {
   const text = withRules(destination.text, patterns.map(spell));
-  const trials = byWorkspace((cwd) => destination.policyWith(text, cwd));
-  const here = await trials(undefined);
+  const trials = byOrigin((origin) => destination.policyWith(text, origin));
+  const here = await trials();
   const unsafe = patterns.filter((pattern) => !holdsSafely(here, destination.layer, [spell(pattern)]));
   const failed = new Set<Group>();
   for (const group of settled) {
-    const { action } = await (await trials(group.cwd)).decide(group.example);
+    const { action } = await (await trials(group)).decide(group.example);
     if (action !== "allow" || group.needs.some((need) => meets(unsafe, need))) failed.add(group);
   }
   return failed;

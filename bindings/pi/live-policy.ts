@@ -1,11 +1,13 @@
 // The policy of a Pi session: kept in step with the config files, and loaded afresh after a failure.
 import { fileURLToPath } from "node:url";
 import type { EditableConfig } from "../gate/remember/saved-rules.ts";
+import type { Origin } from "../history/entries.ts";
+import { seenFrom } from "../history/history.ts";
 import { freshEngine, loadWith } from "../host/load-policy.ts";
 import { readWorkspace, saveConfig, type Workspace } from "../host/workspace.ts";
 import type { LayerName } from "../policy/config/layer.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
-import type { Policy } from "../policy/policy.ts";
+import type { Configs, Policy } from "../policy/policy.ts";
 import { readText } from "../scope/files.ts";
 import { globalConfigPath, projectConfigPath } from "../scope/locations.ts";
 import { shellAlteration } from "../scope/pi-settings.ts";
@@ -94,8 +96,13 @@ export class LivePolicy {
   }
 
   /** The session's own switch decides whether calls are judged. */
-  #load({ configs, environment }: Workspace): Promise<Policy> {
+  #load({ configs, environment }: Pick<Workspace, "environment"> & { configs: Configs }): Promise<Policy> {
     return loadWith(this.#engine, configs, { ...environment, forceOn: true });
+  }
+
+  /** For past calls. Call this only once there is a policy. */
+  loadFor(origin: Origin = {}, workspace = this.workspace as Workspace): Promise<Policy> {
+    return this.#load(seenFrom(workspace, origin, process.platform));
   }
 
   /** The files as they are now. The policy in force stays as it is. */
@@ -156,8 +163,8 @@ export class LivePolicy {
     const isBroken = this.current?.diagnostics.some((problem) => problem.file === file && problem.severity === "error");
     if (isBroken || (read && "error" in read)) return [];
     const save = (text: string) => this.save(context, layer, read?.text, text);
-    const policyWith = (text: string) =>
-      this.#load({ ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } });
+    const policyWith = (text: string, origin?: Origin) =>
+      this.loadFor(origin, { ...workspace, configs: { ...workspace.configs, [layer]: { file, text } } });
     return [{ layer, text: read?.text ?? "", policyWith, save }];
   }
 }

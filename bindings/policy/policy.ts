@@ -41,7 +41,8 @@ export interface Environment {
   readonly isSubagent?: boolean;
   /**
    * The directory of a child that Wicket launched. Its commands start there, while rules and roots stay the
-   * workspace's. The launch approved reading, so `subagentPolicy` leaves the reading tools their default.
+   * workspace's. `subagentPolicy` applies, but the launch approved reading, so the reading tools keep their default
+   * unless `isSubagent` says that the parent's own were raised.
    */
   readonly launchedIn?: string | undefined;
   /** Judge calls even where the config says `enabled: false`. */
@@ -75,7 +76,7 @@ function surroundingsOf({ platform, disk, shellAltered, isSubagent = false, ...g
     agentDir: paths.resolve(cwd, given.agentDir ?? paths.join(home, ".pi/agent")),
     loadedCode: (given.loadedCode ?? []).map((path) => paths.resolve(cwd, path)),
     shellAltered,
-    child: given.launchedIn !== undefined ? "launched" : isSubagent ? "foreign" : undefined,
+    child: isSubagent ? "foreign" : given.launchedIn === undefined ? undefined : "launched",
   };
 }
 

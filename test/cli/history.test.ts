@@ -45,6 +45,21 @@ describe("wicket replay", () => {
     expect(JSON.parse(wicket("replay", "--json", "two.jsonl").stdout).actions).toMatchObject({ allow: 1, review: 1 });
   });
 
+  test("judges a child's call from its own directory, and with a child's default", () => {
+    put("children.json", {
+      subagentPolicy: { defaultAction: "deny" },
+      permission: { path: { "./src/main.ts": "ask" } },
+    });
+    const child = { cwd: "{cwd}", child: "scout-1" };
+    const actionsOf = (entry) => {
+      put("child.jsonl", asLines([entry]));
+      return JSON.parse(wicket("replay", "--json", "child.jsonl", "--config", "children.json").stdout).draftActions;
+    };
+    expect(actionsOf({ ...onPath("read", "main.ts"), ...child, startDir: "{cwd}/src" })).toMatchObject({ ask: 1 });
+    expect(actionsOf({ ...onPath("read", "main.ts"), ...child })).toMatchObject({ allow: 1 });
+    expect(actionsOf({ ...onPath("edit", "f.txt"), ...child })).toMatchObject({ deny: 1 });
+  });
+
   test("shows what a draft would change", () => {
     put("draft.json", { permission: { bash: { tsc: "allow" } } });
     expect(wicket("replay", "past.jsonl", "--config", "draft.json").stdout).toMatch(

@@ -3,7 +3,7 @@ import { createWorkspace, REFERENCE } from "../support/workspace.ts";
 
 const { actionOf, placed } = createWorkspace();
 const read = (path) => ({ tool: "read", input: { path } });
-const launchedIn = (directory) => ({ isSubagent: true, launchedIn: placed(directory) });
+const launchedIn = (directory) => ({ launchedIn: placed(directory) });
 
 test("a launch approves reading inside the roots, and nothing else", async () => {
   const global = { subagentPolicy: { defaultAction: "deny" } };

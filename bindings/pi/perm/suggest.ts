@@ -2,7 +2,7 @@
 import { absolute } from "../../gate/remember/patterns.ts";
 import { withRules } from "../../gate/remember/saved-rules.ts";
 import { describeBadLines, describeOffer, describeSuggestions } from "../../history/describe.ts";
-import { History, isFrom } from "../../history/history.ts";
+import { byOrigin, History, isFrom } from "../../history/history.ts";
 import { gatherNeeds } from "../../history/needs.ts";
 import { type Suggestion, suggest as suggestFor } from "../../history/suggest.ts";
 import { auditLogs } from "../../host/history-files.ts";
@@ -31,7 +31,10 @@ export const suggest: Subcommand = {
     const logs = auditLogs(session.runtime.agent.getAgentDir());
     if (logs.length === 0) return "There is no audit log to learn from yet.";
     const history = new History(logs, isFrom(policy.inspector.place.cwd));
-    const needs = await gatherNeeds(history, () => policy);
+    const needs = await gatherNeeds(
+      history,
+      byOrigin((origin) => session.policy.loadFor(origin)),
+    );
     const offers = await Promise.all(
       session.policy
         .editable(context)

@@ -1,7 +1,7 @@
 // Holds the past calls, and decides them again. It runs in a worker, so that the page never waits for it.
 import { describeBadLines } from "../../../history/describe.ts";
-import type { Entry } from "../../../history/entries.ts";
-import { byWorkspace, History, isFrom, type Policies, seenFrom } from "../../../history/history.ts";
+import type { Entry, Origin } from "../../../history/entries.ts";
+import { byOrigin, History, isFrom, type Policies, seenFrom } from "../../../history/history.ts";
 import { gatherNeeds } from "../../../history/needs.ts";
 import { type Decider, describeCall, type Replay, replay } from "../../../history/replay.ts";
 import { type Suggestions, suggest } from "../../../history/suggest.ts";
@@ -108,14 +108,14 @@ export class Analyst {
     return { calls, isCut: logs.length > 0, badLines, days: daysOf(entries), recent };
   }
 
-  #load(configs: Configs, environment: Environment, cwd?: string): Promise<Policy> {
-    const seen = seenFrom({ configs, environment }, cwd, environment.platform);
+  #load(configs: Configs, environment: Environment, origin: Origin = {}): Promise<Policy> {
+    const seen = seenFrom({ configs, environment }, origin, environment.platform);
     const disk = this.#disk;
     return disk.settle(() => Policy.load(this.#engine, seen.configs, { ...seen.environment, disk }));
   }
 
   #deciders(configs: Configs, environment: Environment, known = new Map<Call, Decision>()): Policies<Decider> {
-    return byWorkspace(async (cwd) => remembering(await this.#load(configs, environment, cwd), this.#disk, known));
+    return byOrigin(async (origin) => remembering(await this.#load(configs, environment, origin), this.#disk, known));
   }
 
   /** Pauses now and then, so that the worker hears when a job is called off. */
@@ -135,8 +135,8 @@ export class Analyst {
     for await (const batch of this.#batches(this.#entries)) {
       await this.#disk.settle(async () => {
         for (const deciders of all) {
-          for (const { call, cwd } of batch) {
-            const decider = await deciders(cwd);
+          for (const { call, cwd, launchedIn } of batch) {
+            const decider = await deciders({ cwd, launchedIn });
             if (!decider.decideNow(call)) await decider.decide(call);
           }
         }
@@ -161,11 +161,12 @@ export class Analyst {
 
   /** Rules to add to `text`, which is the draft of `layer` in `configs`. */
   async suggestions(environment: Environment, configs: Configs, layer: LayerName, text: string): Promise<Suggestions> {
-    const policies = byWorkspace((cwd) => this.#load(configs, environment, cwd));
+    const policies = byOrigin((origin) => this.#load(configs, environment, origin));
     const entries = layer === "project" ? this.#entries.filter(isFrom(environment.cwd)) : this.#entries;
-    const policyWith = (trial: string, cwd?: string) => this.#load({ ...configs, [layer]: trial }, environment, cwd);
+    const policyWith = (trial: string, origin?: Origin) =>
+      this.#load({ ...configs, [layer]: trial }, environment, origin);
     const needs = await this.#disk.settle(() => gatherNeeds(this.#batches(entries), policies));
-    const policy = await policies(undefined);
+    const policy = await policies();
     return this.#disk.settle(() => suggest(needs, policy, { layer, text, policyWith }, MOST_SUGGESTIONS));
   }
 }
