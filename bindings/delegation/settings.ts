@@ -1,5 +1,5 @@
 // The settings of a workspace: the user's file, or a project's file that stands in for it.
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, renameSync } from "node:fs";
 import * as z from "zod/mini";
 import { described } from "../policy/config/schema.ts";
 import { saveFile } from "../scope/files.ts";
@@ -70,7 +70,7 @@ function readSettingsFile(file: string): SettingsFile {
 }
 
 function hasOnlyLegacyFile(agentDir: string): boolean {
-  return !existsSync(userSettingsPath(agentDir)) && existsSync(legacySettingsPath(agentDir));
+  return existsSync(legacySettingsPath(agentDir)) && !lstatSync(userSettingsPath(agentDir), { throwIfNoEntry: false });
 }
 
 /** It changes nothing on disk, so a file that still has its older name is read there. */
@@ -110,7 +110,10 @@ export function loadSettings(agentDir: string, cwd?: string): Settings {
 /** Edits in place, so that comments and keys of other tools stay. */
 function write(source: FieldFile, values: Partial<Settings>, removed: readonly string[]): void {
   const kept = removed.reduce((text, key) => removeValue(text, [key]), source.editable());
-  const text = Object.entries(values).reduce((edited, [key, value]) => setValue(edited, [key], value), kept);
+  // So many minutes would be read back as milliseconds.
+  const { timeout = 0 } = values;
+  const stored = timeout >= LEAST_MILLISECONDS ? { ...values, timeout: timeout * MINUTE } : values;
+  const text = Object.entries(stored).reduce((edited, [key, value]) => setValue(edited, [key], value), kept);
   saveFile(source.file, source.text, text);
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -173,4 +173,20 @@ test("the committed JSON Schema is current", async () => {
   await expect(jsonSchema("Wicket workspace settings", settingsFileSchema)).toMatchFileSnapshot(
     "../../schemas/workspace-settings.schema.json",
   );
+});
+
+test("a timeout of a whole day survives a save of either file", () => {
+  const day = { timeout: 86_400_000 };
+  const { agentDir, cwd, load } = workspace({ [USER]: day, [PROJECT]: day });
+  saveUserSettings(agentDir, { keepOpen: false });
+  expect(load()).toMatchObject({ projectScope: false, timeout: 1440 });
+  saveProjectSettings(cwd);
+  expect(load()).toMatchObject({ projectScope: true, timeout: 1440 });
+});
+
+test("the rename does not replace a link whose target is missing", () => {
+  const { load, root } = workspace({ [LEGACY]: { timeout: 3 } });
+  symlinkSync("../../dotfiles/config.json", join(root, USER));
+  load();
+  expect(readlinkSync(join(root, USER))).toBe("../../dotfiles/config.json");
 });
