@@ -45,7 +45,8 @@ export class Task {
   /** Set as soon as the task ends. */
   outcome: Outcome | undefined;
   readonly #limit: NodeJS.Timeout;
-  readonly #lastWords: () => string;
+  /** It holds on to the child, which a finished task outlives. */
+  #lastWords: (() => string) | undefined;
   #waits: NodeJS.Timeout[] = [];
   #resolve!: (outcome: Outcome) => void;
 
@@ -80,6 +81,7 @@ export class Task {
   finish(outcome: Outcome): void {
     if (this.outcome) return;
     this.outcome = outcome;
+    this.#lastWords = undefined;
     clearTimeout(this.#limit);
     this.resume();
     this.#resolve(outcome);
@@ -87,7 +89,7 @@ export class Task {
 
   /** Ends it from outside, with what the child has said so far. */
   stop(status: Ending, problem: string): void {
-    if (!this.outcome) this.finish({ status, problem, report: this.#lastWords() });
+    if (this.#lastWords) this.finish({ status, problem, report: this.#lastWords() });
   }
 }
 
