@@ -50,6 +50,10 @@ export function reminderPrompt(id: string): string {
   return `Task ${id} is still open. Go on with it, or call shepherd_done with your report.`;
 }
 
+export function unreadNotice(id: string): string {
+  return `${id} is still open: a message from the parent agent follows. Read it, and call shepherd_done again.`;
+}
+
 export function describeLetter(from: string, { id, message, taskId, threadId, replyTo, expectsReply }: Letter): string {
   const about = [taskId && `about ${taskId}`, threadId && `thread ${threadId}`, replyTo && `in reply to ${replyTo}`];
   const closing = expectsReply ? `\n\nAnswer with shepherd_message, with replyTo "${id}".` : "";

@@ -9,6 +9,7 @@ import {
   reminderPrompt,
   taskPrompt,
   toParentSchema,
+  unreadNotice,
 } from "./child-tools.ts";
 import { type Fieldnotes, slugOf } from "./fieldnotes.ts";
 import { type Delivery, type Installation, PiProcess } from "./pi-process.ts";
@@ -68,6 +69,8 @@ export class Child {
   #replyProblem: string | undefined;
   /** Other calls of the same reply may still be running, so `shepherd_done` takes effect when the turn ends. */
   #declared: Outcome | undefined;
+  /** What it has given `shepherd_done`, in case the task ends some other way. */
+  #summary = "";
 
   constructor(keeper: Keeper, plan: Plan, label?: string) {
     this.id = newId(slugOf(plan.name));
@@ -106,6 +109,10 @@ export class Child {
     return this.task?.outcome ? undefined : this.task;
   }
 
+  get #report(): string {
+    return this.#summary || this.transcript.lastWords;
+  }
+
   get state() {
     if (this.process.isStopping) return this.task?.outcome?.status ?? "exited";
     if (!this.#isReady) return "starting";
@@ -122,7 +129,7 @@ export class Child {
     const task = new Task(
       this.id,
       limit,
-      () => this.transcript.lastWords,
+      () => this.#report,
       async (outcome) => {
         await this.#retire(outcome);
         if (note) notes.close(note, outcome);
@@ -132,6 +139,7 @@ export class Child {
     const note = notes.open({ id: task.id, plan: this.plan, text });
     this.task = task;
     this.#wasReminded = false;
+    this.#summary = "";
     this.transcript.beginTask();
     this.#prompt(this.isAgent ? taskPrompt(task.id, text, note) : text);
     return task;
@@ -211,7 +219,10 @@ export class Child {
       if (tool === "shepherd_done") {
         const { taskId, status, summary } = doneSchema.parse(input);
         const { id } = this.#requireTask(taskId);
-        this.#declared = { status, report: retained(summary?.trim() ?? "") || this.transcript.lastWords };
+        this.#summary = retained(summary?.trim() ?? "") || this.#summary;
+        // A follow-up arrives only when the run ends, and the child would be gone by then.
+        if (this.#unread > 0) return { text: unreadNotice(id), terminate: true };
+        this.#declared = { status, report: this.#report };
         return { text: `${id} is ${status}.`, terminate: true };
       }
       if (++this.#lettersSincePrompt > MOST_UNPROMPTED_LETTERS)
@@ -239,7 +250,7 @@ export class Child {
   #endTurn(): void {
     const { tripped } = this.#gate;
     this.#gate.endTurn();
-    if (this.#declared) this.task?.finish(this.#declared);
+    if (this.#declared && this.#unread === 0) this.task?.finish(this.#declared);
     this.#declared = undefined;
     if (!tripped) return;
     this.task?.stop("blocked", tripped);

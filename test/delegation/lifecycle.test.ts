@@ -271,3 +271,43 @@ test("the user can steer a parent that waits, and the task goes on", async () =>
   expect(textOf(pi.parent.requests[3].messages.at(-1))).toBe("One more thing.");
   expect(await session.command("/shepherd herd")).toContain(": working");
 });
+
+test.runIf(process.platform === "linux")("a job in a process group of its own ends with the child too", async () => {
+  const pi = await createFamily({ config: { yoloMode: true } });
+  pi.handOver("worker");
+  // The pause outlasts the group of the first command's shell.
+  pi.child.script(bash("timeout 60 sleep 60 > /dev/null 2>&1 & echo $! > pid"), bash("sleep 1"));
+  await pi.json();
+  await eventually(() => expect(isRunning(pi.read("pid").trim())).toBe(false));
+});
+
+test("a child reads a message that waits for it before it can end its task", async () => {
+  const pi = await createFamily();
+  const [working, sent] = [Promise.withResolvers(), Promise.withResolvers()];
+  const message = call("shepherd_message", { target: "a", message: "Count the tests too." });
+  pi.parent.script(
+    spawn("scout"),
+    delegate(),
+    () => working.promise.then(() => message),
+    () => {
+      sent.resolve();
+      return wait();
+    },
+  );
+  pi.child.script(() => {
+    working.resolve();
+    return sent.promise.then(() => done("Without tests."));
+  }, done("With tests."));
+  expect((await pi.json()).toolResults.at(-1).text).toMatch(/: completed\nWith tests\.$/);
+  expect(textOf(pi.child.requests[1].messages.at(-1))).toContain("Count the tests too.");
+});
+
+test("a report survives a crash that comes before its turn has ended", async () => {
+  const pi = await createFamily({ config: { yoloMode: true } });
+  pi.handOver("worker");
+  pi.child.script([done("All found."), LONG_COMMAND]);
+  const run = pi.json();
+  await eventually(() => expect(pi.exists("pids")).toBe(true));
+  process.kill(pi.childPids()[0], "SIGKILL");
+  expect((await run).toolResults.at(-1).text).toMatch(/: failed\n.*Partial report:\nAll found\.$/s);
+});
