@@ -22,10 +22,13 @@ export interface OwnToolAnswer {
   readonly terminate?: boolean;
 }
 
+/** The child's own number for a call. A model may give several calls one id, or none. */
+export type Numbered<Event> = Event & { readonly serial: number | undefined };
+
 /** The child has no policy of its own. It asks these two about each call and each result. */
 export interface Judge {
-  call(event: ToolCallEvent): Promise<ToolCallEventResult | undefined>;
-  result(event: ToolResultEvent): Promise<ToolResultEventResult | undefined>;
+  call(event: Numbered<ToolCallEvent>): Promise<ToolCallEventResult | undefined>;
+  result(event: Numbered<ToolResultEvent>): Promise<ToolResultEventResult | undefined>;
 }
 
 export interface Listener extends Judge {

@@ -4,7 +4,7 @@ import type { LayerName, Rule } from "./config/layer.ts";
 import type { Settings } from "./config/schema.ts";
 import { ruled, type Verdict } from "./decision.ts";
 
-const READING_TOOLS = new Set(["read", "grep", "find", "ls"]);
+export const READING_TOOLS = new Set(["read", "grep", "find", "ls"]);
 const UNREADABLE: Verdict = { action: "ask", basis: { kind: "default", surface: "*", raisedBy: "broken-config" } };
 
 /** A child agent that Wicket launched, or one of another extension. */

@@ -253,3 +253,46 @@ test("a search in the child's own directory is screened by the workspace's rules
     expect(result).toMatch(/key open.*withheld the lines from plan\.txt/s);
   expect(JSON.stringify(pi.main.requests)).not.toContain("hunter2");
 });
+
+test("a search is screened even if the model gives its calls no ids", async () => {
+  const pi = await createFamily({ files: { ".env": SECRET, "a.txt": "" } });
+  pi.handOver("scout");
+  pi.child.script([call("grep", { pattern: "API_KEY" }), read("a.txt")].map((one) => ({ ...one, id: "" })));
+  await pi.json();
+  expect(resultsIn(pi.child.requests[1]).join()).toContain("withheld the lines from .env");
+  expect(JSON.stringify(pi.main.requests)).not.toContain("hunter2");
+});
+
+test("an agent gets no tool that is switched off in its parent, but may search where its parent may read", async () => {
+  const pi = await createFamily({
+    settings: { defaultTools: ["read"] },
+    files: { "../home/.pi/agent/agents/x.md": agentText("x", "tools: read, grep, bash, write") },
+  });
+  pi.handOver("x");
+  const { toolResults } = await pi.json();
+  expect(toolsOf(pi.child.requests[0]).sort()).toEqual(["grep", "read", "shepherd_done", "shepherd_message"]);
+  expect(toolResults[0].text).toContain("It has no bash: the parent may not use it.");
+  pi.handOver("x");
+  await pi.json("Go.", "--no-builtin-tools");
+  expect(toolsOf(pi.child.requests[1]).sort()).toEqual(["shepherd_done", "shepherd_message"]);
+});
+
+test("a context file that the parent was not given is judged, in the workspace too", async () => {
+  const pi = await createFamily({ files: { ".env": SECRET, "AGENTS.md": "House rules.", "../AGENTS.md": "Above." } });
+  const relinked = () => {
+    rmSync(join(pi.cwd, "AGENTS.md"));
+    symlinkSync(".env", join(pi.cwd, "AGENTS.md"));
+    return spawn("scout");
+  };
+  pi.parent.script(relinked, delegate(), wait());
+  await pi.json();
+  expect(textOf(pi.child.requests[0].messages[0])).toContain("Above.");
+  expect(JSON.stringify(pi.main.requests)).not.toContain("hunter2");
+});
+
+test("a relative agent directory is the parent's, wherever the child starts", async () => {
+  const pi = await createFamily({ files: { "sub/deep/a": "" } });
+  pi.env.PI_CODING_AGENT_DIR = "../home/.pi/agent";
+  pi.handOver("scout", { cwd: "sub/deep" });
+  expect((await pi.json()).toolResults.at(-1).text).toContain(": completed");
+});

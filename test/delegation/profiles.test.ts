@@ -317,3 +317,16 @@ test("/forge-agent lists, plans without sending, and always asks before a run", 
   expect(title).toContain(/fingerprint \w+/.exec(plan)[0]);
   expect(told).toBe("project:a: completed\nThe report.");
 });
+
+test("an abort closes the question about a config that appeared during the run", async () => {
+  const pi = await createForge(scope("global", { profiles: { a: ON } }, { a: {} }));
+  pi.parent.script(() => {
+    pi.write(".pi/forge/config.json", { subagents: UNATTENDED });
+    return run();
+  });
+  const session = pi.rpc();
+  await session.send({ type: "prompt", message: "Go." });
+  expect((await session.dialog()).title).toContain("Use its files?");
+  await session.abort();
+  expect(detailsIn(session)).toMatchObject([{ status: "cancelled" }]);
+});

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { delegate, done, spawn, wait } from "../delegation/family.ts";
 import { bash, CONFIG, call, createPi, REVIEWER_MODEL, verdict } from "../support/pi.ts";
+import { ScriptedModel } from "../support/scripted-model.ts";
 
 /** Starts a child session in the same process, and announces it as @gotgenes/pi-subagents does. */
 const spawner = (noExtensions, sharesUi = false) => `
@@ -129,4 +131,18 @@ test("a child in another directory keeps its parent's project rules, and gets no
   pi.main.script(call("spawn", { cwd: `${pi.cwd}/other` }), [bash("ls"), bash("touch a")]);
   await pi.json("Go.", "--approve");
   expect(pi.audit().map(({ action }) => action)).toEqual(["deny", "deny"]);
+});
+
+test("a child cannot have an agent of its own read what it may not read itself", async () => {
+  const files = { a: "hunter2", "../home/.pi/agent/pi-shepherd/config.json": {} };
+  const config = { subagentPolicy: { defaultAction: "deny" } };
+  const pi = await createPi({ config, files, extensions: [spawner(false)] });
+  const isScout = ({ tools }) => tools.some((tool) => tool.function.name === "shepherd_done");
+  const scout = new ScriptedModel(done());
+  const others = new ScriptedModel("Done.");
+  pi.main.fallback = (request) => (isScout(request) ? scout : others).answer(request);
+  others.script(call("spawn", {}), spawn("scout"), delegate(), wait());
+  scout.script(call("read", { path: "a" }));
+  await pi.json();
+  expect(pi.audit()).toMatchObject([{ tool: "read", action: "deny", child: expect.stringMatching(/^scout/) }]);
 });

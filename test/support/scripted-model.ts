@@ -9,6 +9,7 @@ import { onTestFinished } from "vitest";
 export interface ToolCall {
   tool: string;
   input: object;
+  id?: string;
 }
 
 export interface ModelRequest {
@@ -46,8 +47,8 @@ export class ScriptedModel {
   }
 }
 
-function toolCallDelta({ tool, input }: ToolCall, index: number) {
-  return { index, id: randomUUID(), type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
+function toolCallDelta({ tool, input, id = randomUUID() }: ToolCall, index: number) {
+  return { index, id, type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
 }
 
 function send(response: ServerResponse, answer: Answer) {

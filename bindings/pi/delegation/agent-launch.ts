@@ -35,13 +35,10 @@ export function agentsIn(delegation: Delegation, cwd: string, trusted: boolean, 
 
 /** The agents of the parent's own directory. A project's are shown to a model only once the user has agreed. */
 export async function listAgents(delegation: Delegation, context: Context, scope?: Values["agentScope"]) {
-  const { trust, gate } = delegation.session;
   const all = agentsIn(delegation, context.cwd, true, scope);
-  const signal = delegation.signalWith(context.signal);
-  const ask = async () => !signal.aborted && trust.ask(context, HOLDS, signal);
   const isWithheld =
     all.agents.some(({ source }) => source === "project") &&
-    !(trust.decision(context) ?? (await gate.dialogs.inTurn(signal, ask)));
+    !(delegation.session.trust.decision(context) ?? (await delegation.askTrust(context, HOLDS)));
   const { agents, diagnostics } = isWithheld ? agentsIn(delegation, context.cwd, false, scope) : all;
   delegation.report(context, diagnostics);
   return { agents, isWithheld };

@@ -2,6 +2,7 @@ import type { Agent } from "../../delegation/agent-file.ts";
 import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
 import { seal } from "../../delegation/plan.ts";
 import { FILE_TOOLS, SHELL_TOOLS } from "../../policy/config/schema.ts";
+import { READING_TOOLS } from "../../policy/defaults.ts";
 import { brief, visible } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { readPiFacts } from "../../scope/pi-settings.ts";
@@ -30,7 +31,9 @@ function objectionTo(
   const { pi } = session.runtime;
   if (!PI_TOOLS.includes(tool)) return "a child has only Pi's own tools";
   const source = pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo.path;
-  if (source === undefined || session.stackDenial?.(tool)) return "the parent may not use it";
+  // Pi leaves the searching tools off by default, and they show no more than `read` does.
+  const isOn = pi.getActiveTools().some((name) => name === tool || (name === "read" && READING_TOOLS.has(tool)));
+  if (source === undefined || !isOn || session.stackDenial?.(tool)) return "the parent may not use it";
   if (!SHELL_TOOLS.some((name) => name === tool)) return undefined;
   if (source !== `builtin:${tool}`) return "an extension replaces it in the parent";
   const [parents, { shell }] = [pi.getSettings(), readPiFacts({ cwd, agentDir, trusted })];
@@ -38,20 +41,20 @@ function objectionTo(
   return isSame ? undefined : "the parent's shell settings would not hold for it";
 }
 
-/** Pi would read these with no tool call, so those that the parent has not been given are judged here. */
+/** Pi would read these with no tool call. Of one that the gate does not allow, a child gets only its parent's copy. */
 async function contextFilesFor(
-  { session, agentDir }: Delegation,
+  { session, agentDir, contextFiles }: Delegation,
   policy: Policy | undefined,
-  context: Context,
   cwd: string,
 ) {
   const { loadProjectContextFiles, parseArgs } = session.runtime.agent;
   if (parseArgs(process.argv.slice(2)).noContextFiles) return [];
-  const files = loadProjectContextFiles({ cwd, agentDir });
-  if (!policy || cwd === context.cwd) return files;
-  const given = loadProjectContextFiles({ cwd: context.cwd, agentDir }).map(({ path }) => path);
-  const decisions = await Promise.all(files.map(({ path }) => policy.decide({ tool: "read", input: { path } })));
-  return files.filter(({ path }, index) => given.includes(path) || decisions[index]?.action === "allow");
+  const files = loadProjectContextFiles({ cwd, agentDir }).map(async (file) => {
+    const { path } = file;
+    const isReadable = !policy || (await policy.decide({ tool: "read", input: { path } })).action === "allow";
+    return isReadable ? file : (contextFiles.find((given) => given.path === path) ?? []);
+  });
+  return (await Promise.all(files)).flat();
 }
 
 export async function planFor(
@@ -67,7 +70,7 @@ export async function planFor(
   const ownTools = CHILD_TOOLS.map((tool) => tool.name);
   const wanted = named.filter((tool) => !ownTools.includes(tool));
   const objections = wanted.map((tool) => objectionTo(tool, delegation, cwd, usesProjectSettings));
-  const contextFiles = agent.omitContextFiles ? [] : await contextFilesFor(delegation, policy, context, cwd);
+  const contextFiles = agent.omitContextFiles ? [] : await contextFilesFor(delegation, policy, cwd);
   const plan = seal({
     name,
     cwd,

@@ -2,6 +2,7 @@
 import type { MessageEndEvent, ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import type { Child, ChildGate } from "../../delegation/child.ts";
 import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
+import type { Numbered } from "../../delegation/protocol.ts";
 import type { Memory } from "../../gate/gate.ts";
 import type { Request } from "../../gate/outcome.ts";
 import type { Models } from "../../gate/review/models.ts";
@@ -32,7 +33,7 @@ class ChildPolicy extends LivePolicy {
     const { current, workspace, failure, isFromFiles } = this.#parent.policy;
     if (!current || !workspace) throw new Error(failure);
     this.isFromFiles = isFromFiles;
-    return { ...workspace, environment: { ...workspace.environment, isSubagent: true, launchedIn: this.#directory } };
+    return { ...workspace, environment: { ...workspace.environment, launchedIn: this.#directory } };
   }
 
   /** A rule is tried out in the parent's directory before it is offered. */
@@ -50,7 +51,7 @@ export class ChildSession extends Session implements ChildGate {
   readonly #calls = new Calls(this, this.#batch);
   readonly #results = new Results(this, this.#batch);
   /** The gate knows a call by its input object, which a result from another process no longer holds. */
-  readonly #inputs = new Map<string, object>();
+  readonly #inputs = new Map<number | undefined, object>();
   #parentMemory: Memory;
   #lastRefusal = "";
 
@@ -101,22 +102,22 @@ export class ChildSession extends Session implements ChildGate {
     return outcome;
   }
 
-  async call(event: ToolCallEvent) {
-    const { toolName, toolCallId, input } = event;
+  async call(event: Numbered<ToolCallEvent>) {
+    const { toolName, serial, input } = event;
     if (!this.#child.plan.tools.includes(toolName))
       return { block: true, reason: `This agent has no tool ${toolName}.` };
     if (CHILD_TOOLS.some(({ name }) => name === toolName)) return undefined;
     if (this.#parentMemory !== this.#parent.gate.memory) this.gate.forget();
     this.#parentMemory = this.#parent.gate.memory;
-    this.#inputs.set(toolCallId, input);
+    this.#inputs.set(serial, input);
     const wasTripped = this.gate.breaker.isTripped;
     const answer = await this.#calls.toolCall(event, this.#context);
     if (answer?.reason && !wasTripped) this.#lastRefusal = answer.reason;
     return answer;
   }
 
-  result(event: ToolResultEvent) {
-    const input = this.#inputs.get(event.toolCallId) ?? event.input;
+  result(event: Numbered<ToolResultEvent>) {
+    const input = this.#inputs.get(event.serial) ?? event.input;
     return this.#results.check({ ...event, input } as ToolResultEvent, this.#context);
   }
 

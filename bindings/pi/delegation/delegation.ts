@@ -1,13 +1,13 @@
 // The one way from a plan to a running child in a Pi session, and from a child back to the parent's conversation.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Child } from "../../delegation/child.ts";
 import { describeLetter, type Letter } from "../../delegation/child-tools.ts";
 import { Fieldnotes } from "../../delegation/fieldnotes.ts";
 import { Herd } from "../../delegation/herd.ts";
 import type { Installation } from "../../delegation/pi-process.ts";
-import type { Plan } from "../../delegation/plan.ts";
+import type { AgentPrompt, Plan } from "../../delegation/plan.ts";
 import { ProfileConfig } from "../../delegation/profile-config.ts";
 import { loadSettings, readProjectFile, readUserFile, type Settings } from "../../delegation/settings.ts";
 import { describeDuration, type Question, type Task } from "../../delegation/task.ts";
@@ -30,7 +30,8 @@ function installationOf({ agent }: Runtime): Installation {
   return {
     command: existsSync(script) ? [process.execPath, script] : [process.execPath],
     extension: fileURLToPath(new URL("child.js", import.meta.url)),
-    agentDir: agent.getAgentDir(),
+    // A relative one would name another folder where the child starts.
+    agentDir: resolve(agent.getAgentDir()),
   };
 }
 
@@ -42,6 +43,8 @@ export class Delegation {
   readonly context: Context;
   /** The children that the parent's current run has started or set to work. They end if it is aborted. */
   readonly ofThisRun = new Set<Child>();
+  /** As Pi gave them to the parent. */
+  contextFiles: AgentPrompt["contextFiles"] = [];
   readonly #said = new Set<string>();
 
   constructor(session: Session, context: Context) {
@@ -56,6 +59,9 @@ export class Delegation {
       settingsIn: (directory) => this.settingsIn(directory),
       deliver: (child, letter) => this.#deliver(child, letter),
       remind: (child, task, question) => this.#remind(child, task, question),
+    });
+    pi.on("before_agent_start", ({ systemPromptOptions }) => {
+      this.contextFiles = systemPromptOptions.contextFiles;
     });
     pi.on("agent_settled", ({ aborted }) => {
       const children = aborted ? [...this.ofThisRun] : [];
@@ -94,6 +100,13 @@ export class Delegation {
     return AbortSignal.any([this.session.ended.signal, signal ?? []].flat());
   }
 
+  /** Asks in its turn among the dialogs, and gives up with the run. */
+  askTrust(context: Context, holds: string): Promise<boolean> {
+    const { trust, gate } = this.session;
+    const signal = this.signalWith(context.signal);
+    return gate.dialogs.inTurn(signal, async () => !signal.aborted && trust.ask(context, holds, signal));
+  }
+
   /** Call this in the dialog's turn. The whole of the content can be read. */
   choose<Value>(
     context: Context,
@@ -118,6 +131,7 @@ export class Delegation {
       signal,
     });
     if (context.signal) this.ofThisRun.add(child);
+    child.process.ended.then(() => this.ofThisRun.delete(child));
     return child;
   }
 

@@ -49,6 +49,16 @@ function followParent(): void {
   });
 }
 
+function consultParent(pi: ExtensionAPI): void {
+  const serials = new WeakMap<object, number>();
+  let serial = 0;
+  pi.on("tool_call", (event) => {
+    serials.set(event.input, ++serial);
+    return ask("call", { ...event, serial });
+  });
+  pi.on("tool_result", (event) => ask("result", { ...withoutImages(event), serial: serials.get(event.input) }));
+}
+
 function withoutImages<Holder extends object>(holder: Holder): Holder {
   if (!("content" in holder) || !Array.isArray(holder.content)) return holder;
   const content = holder.content.map((part) => (part.type === "image" ? { type: "text", text: "[an image]" } : part));
@@ -92,8 +102,7 @@ function followPlan(pi: ExtensionAPI, { prompt, model, cwd }: Plan): void {
 export default async function child(pi: ExtensionAPI): Promise<void> {
   if (!process.connected) throw new Error("This extension runs only in a child that Wicket has started.");
   followParent();
-  pi.on("tool_call", (event) => ask("call", event));
-  pi.on("tool_result", (event) => ask("result", withoutImages(event)));
+  consultParent(pi);
   pi.on("message_update", ({ assistantMessageEvent: update }) => {
     if (update.type === "text_delta") tell("said", update.delta);
   });

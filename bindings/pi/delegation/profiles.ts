@@ -3,6 +3,7 @@ import { realpathSync } from "node:fs";
 import { forgeConfigPaths } from "../../delegation/locations.ts";
 import { type CompiledPrompt, type Plan, seal } from "../../delegation/plan.ts";
 import { BACKENDS, ProfileConfig, problemWithBackend, type RunSettings } from "../../delegation/profile-config.ts";
+import { READING_TOOLS } from "../../policy/defaults.ts";
 import { describeDiagnostic } from "../../policy/explain.ts";
 import { Compilation, type Toolkit } from "../../roles/compile/compiler.ts";
 import { macroNamesIn } from "../../roles/compile/template.ts";
@@ -24,7 +25,6 @@ import type { Delegation } from "./delegation.ts";
 import { piPromptFor } from "./pi-prompt.ts";
 
 export const UNTRUSTED = "This project is not trusted, so no profile is handed a task in it. /trust changes that.";
-const READ_ONLY_TOOLS = ["read", "grep", "find", "ls"];
 
 export interface Candidate extends RunSettings {
   readonly profile: Resource<Profile>;
@@ -80,9 +80,9 @@ export class Profiles {
 
   /** The config as it is now. Undefined in a project that is not trusted. */
   async config(context: Context): Promise<ProfileConfig | undefined> {
-    const { trust } = this.delegation.session;
     const isTrusted =
-      this.trustIn(context) ?? (await trust.ask(context, "profiles or a config that can start child agents"));
+      this.trustIn(context) ??
+      (await this.delegation.askTrust(context, "profiles or a config that can start child agents"));
     if (!isTrusted) return undefined;
     const config = new ProfileConfig(this.delegation.forgeScope(context));
     this.delegation.report(context, config.diagnostics);
@@ -147,7 +147,7 @@ export class Profiles {
     const { task } = request;
     const { definition } = ready.profile;
     const stack = ready.stack?.definition;
-    const tools = namesKept(toolkit.kernel, stack?.tools, READ_ONLY_TOOLS);
+    const tools = namesKept(toolkit.kernel, stack?.tools, [...READING_TOOLS]);
     const { base, options, model } = await piPromptFor(runtime, context, definition, tools);
     const compilation =
       stack &&

@@ -34,6 +34,7 @@ export function start(session: Session, first: Context, openRoles: OpenRoles) {
       run(context: ExtensionCommandContext, line: string) {
         // Clearing away a profile's run is no wish for more tools.
         if (!/^\s*(?:prune|close)\b/.test(line)) offerAgents(context);
+        delegation.contextFiles = context.getSystemPromptOptions().contextFiles ?? [];
         return SHEPHERD.run(delegation, context, line);
       },
     },
