@@ -202,7 +202,7 @@ class TreeReader {
       parts.push(this.script(position, item.startIndex, Mode.Script));
       const patterns = this.#words(patternStart, close.startIndex, Mode.Script);
       this.#require(patterns.every(({ command }) => command.words.length === 1 && command.text !== "esac"));
-      words.push(...patterns);
+      for (const pattern of patterns) words.push(pattern);
       if (terminator) parts.push(this.script(close.endIndex, terminator.startIndex, Mode.Script));
       position = (terminator ?? close).endIndex;
     }

@@ -28,6 +28,11 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
     return Screen.for(bash(command), by, decision);
   }
 
+  test("a search may have as many operands as a command may", async () => {
+    const screen = await screenFor(`grep -r alpha ${". ".repeat(131_000)}`);
+    expect(screen.filter("./private/a.txt:alpha")).toBe("");
+  });
+
   test.for([
     "grep -r alpha .",
     "grep -R alpha .",

@@ -35,7 +35,7 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   if (program !== "git" && (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator))) return;
   let directories = unit.directories.known.length > 0 ? unit.directories.known : [startDir];
   const operands = unit.expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
-  if (program !== "git" || subcommand === "grep") sources.operands.push(...operands);
+  if (program !== "git" || subcommand === "grep") for (const operand of operands) sources.operands.push(operand);
   if (program !== "git") {
     sources.searched.push(...directories);
     return;
