@@ -71,11 +71,13 @@ test("a child is judged from where a linked directory really is, and does not st
   const pi = await createFamily({ config, files: { "deep/vault/a": "hunter2", "deep/inner/b": "" } });
   symlinkSync("deep/inner", join(pi.cwd, "link"));
   pi.parent.script(spawn("scout", { cwd: "deep/vault" }), spawn("scout", { cwd: "nowhere" }));
+  pi.parent.script(spawn("scout", { cwd: "deep/vault/absent" }));
   pi.handOver("scout", { cwd: "link" });
   pi.child.script(read("../vault/a"));
   const { toolResults } = await pi.json();
   expect(toolResults[0].text).toContain("No child may start there");
   expect(toolResults[1].text).toContain("is not a directory");
+  expect(toolResults[2].text).toContain("No child may start there");
   expect(resultsIn(pi.child.requests[1])[0]).toMatch(/^Denied: read .*deep\/vault\/a/);
 });
 
@@ -295,4 +297,19 @@ test("a relative agent directory is the parent's, wherever the child starts", as
   pi.env.PI_CODING_AGENT_DIR = "../home/.pi/agent";
   pi.handOver("scout", { cwd: "sub/deep" });
   expect((await pi.json()).toolResults.at(-1).text).toContain(": completed");
+});
+
+test.each(["SYSTEM.md", "APPEND_SYSTEM.md"])("a project's %s reaches a child only if it may be read", async (name) => {
+  const file = `.pi/${name}`;
+  const pi = await createFamily({ files: { ".env": SECRET, [file]: "House rules." } });
+  pi.handOver("scout");
+  const relinked = () => {
+    rmSync(join(pi.cwd, file));
+    symlinkSync("../.env", join(pi.cwd, file));
+    return spawn("scout");
+  };
+  pi.parent.script(relinked, delegate(), wait());
+  await pi.json("Go.", "--approve");
+  expect(pi.child.requests.map(({ messages }) => textOf(messages[0]).includes("House rules."))).toEqual([true, false]);
+  expect(JSON.stringify(pi.main.requests)).not.toContain("hunter2");
 });

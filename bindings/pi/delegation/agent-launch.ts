@@ -54,9 +54,9 @@ function isParents({ agentDir }: Delegation, { cwd: workspace }: Context, cwd: s
 
 async function directoryFor(policy: Policy | undefined, context: Context, given = "."): Promise<string> {
   const path = resolveUserPath(context.cwd, given);
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${brief(path)} is not a directory.`);
   const decision = path === context.cwd ? undefined : await policy?.decide({ tool: "ls", input: { path } });
   if (decision?.action === "deny") throw new Error(`No child may start there: ${explain(decision)}`);
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${brief(path)} is not a directory.`);
   return realpathSync(path);
 }
 

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Agent } from "../../delegation/agent-file.ts";
 import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
 import { seal } from "../../delegation/plan.ts";
@@ -11,6 +13,7 @@ import { type Context, shortPath } from "../runtime.ts";
 import type { Delegation } from "./delegation.ts";
 
 const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
+const PROMPT_FILES = [".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md"];
 const PI_TOOLS: readonly string[] = [...FILE_TOOLS, ...SHELL_TOOLS];
 
 function modelFor({ model: name, file }: Agent, context: Context) {
@@ -41,6 +44,16 @@ function objectionTo(
   return isSame ? undefined : "the parent's shell settings would not hold for it";
 }
 
+async function isReadable(policy: Policy | undefined, path: string): Promise<boolean> {
+  return !policy || (await policy.decide({ tool: "read", input: { path } })).action === "allow";
+}
+
+/** With a project's settings, Pi also reads its prompt files, with no tool call. */
+async function hasReadablePrompts(policy: Policy | undefined, cwd: string): Promise<boolean> {
+  const files = PROMPT_FILES.map((name) => join(cwd, name)).filter(existsSync);
+  return (await Promise.all(files.map((file) => isReadable(policy, file)))).every(Boolean);
+}
+
 /** Pi would read these with no tool call. Of one that the gate does not allow, a child gets only its parent's copy. */
 async function contextFilesFor(
   { session, agentDir, contextFiles }: Delegation,
@@ -49,11 +62,9 @@ async function contextFilesFor(
 ) {
   const { loadProjectContextFiles, parseArgs } = session.runtime.agent;
   if (parseArgs(process.argv.slice(2)).noContextFiles) return [];
-  const files = loadProjectContextFiles({ cwd, agentDir }).map(async (file) => {
-    const { path } = file;
-    const isReadable = !policy || (await policy.decide({ tool: "read", input: { path } })).action === "allow";
-    return isReadable ? file : (contextFiles.find((given) => given.path === path) ?? []);
-  });
+  const files = loadProjectContextFiles({ cwd, agentDir }).map(async (file) =>
+    (await isReadable(policy, file.path)) ? file : (contextFiles.find(({ path }) => path === file.path) ?? []),
+  );
   return (await Promise.all(files)).flat();
 }
 
@@ -66,7 +77,8 @@ export async function planFor(
 ) {
   const { trust, runtime } = delegation.session;
   const { name, instructions, omitSystemPrompt, omitPiDocumentation, tools: named = DEFAULT_TOOLS } = agent;
-  const usesProjectSettings = cwd === context.cwd && trust.decision(context) === true;
+  const usesProjectSettings =
+    cwd === context.cwd && trust.decision(context) === true && (await hasReadablePrompts(policy, cwd));
   const ownTools = CHILD_TOOLS.map((tool) => tool.name);
   const wanted = named.filter((tool) => !ownTools.includes(tool));
   const objections = wanted.map((tool) => objectionTo(tool, delegation, cwd, usesProjectSettings));
