@@ -11,14 +11,13 @@ import type { Configs, Policy } from "../policy/policy.ts";
 import { readText } from "../scope/files.ts";
 import { globalConfigPath, projectConfigPath } from "../scope/locations.ts";
 import { shellAlteration } from "../scope/pi-settings.ts";
-import { type Context, type Runtime, tell } from "./runtime.ts";
+import { type Context, firstProblems, type Runtime, tell } from "./runtime.ts";
 import type { ProjectTrust } from "./trust.ts";
 
 /** Relative to the bundle. */
 const OWN_CODE = ["./", "../bindings/pi/wicket.ts", "../bindings/delegation/bundled", "../package.json"].map((path) =>
   fileURLToPath(new URL(path, import.meta.url)),
 );
-const MOST_PROBLEMS_SHOWN = 5;
 
 /** Project configs that the user created from a dialog. They need no question now, and Pi asks at its next start. */
 const ownConfigs = new Set<string>();
@@ -86,9 +85,8 @@ export class LivePolicy {
     const policy = await this.#load(workspace);
     // A child's parent has told the user already.
     const problems = isSame("configs") || this.isSubagent ? [] : policy.diagnostics.map(describeDiagnostic);
-    if (problems.length > MOST_PROBLEMS_SHOWN)
-      problems.splice(MOST_PROBLEMS_SHOWN, Infinity, "wicket validate lists the rest.");
-    if (problems.length > 0) tell(context, `Wicket's config has problems:\n${problems.join("\n")}`, "warning");
+    if (problems.length > 0)
+      tell(context, `Wicket's config has problems:\n${firstProblems(problems).join("\n")}`, "warning");
     this.workspace = workspace;
     this.failure = undefined;
     this.current = policy;

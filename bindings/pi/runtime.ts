@@ -17,10 +17,19 @@ export interface Runtime {
 
 export type Context = Agent.ExtensionContext;
 
+const MOST_PROBLEMS_SHOWN = 5;
+
 /** Tells the user, on standard error where there is no UI. */
 export function tell(context: Context | undefined, text: string, level: "info" | "warning" | "error" = "info"): void {
   if (context?.hasUI) context.ui.notify(text, level);
   else console.warn(text);
+}
+
+export function firstProblems(lines: readonly string[]): string[] {
+  return [
+    ...lines.slice(0, MOST_PROBLEMS_SHOWN),
+    ...(lines.length > MOST_PROBLEMS_SHOWN ? ["wicket validate lists the rest."] : []),
+  ];
 }
 
 /** Tells the user what some work returns, or why it failed. */

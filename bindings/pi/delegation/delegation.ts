@@ -18,11 +18,9 @@ import type { Content, Offer } from "../dialog/content.ts";
 import { chooseRemotely } from "../dialog/remote.ts";
 import { chooseInTerminal } from "../dialog/terminal.ts";
 import { problemLines } from "../roles/command-parts.ts";
-import { type Context, type Runtime, tell } from "../runtime.ts";
+import { type Context, firstProblems, type Runtime, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import { ChildSession } from "./child-session.ts";
-
-const MOST_PROBLEMS_SHOWN = 5;
 
 /** A compiled Pi is its own program. */
 function installationOf({ agent }: Runtime): Installation {
@@ -83,9 +81,7 @@ export class Delegation {
   /** Says each thing once. */
   report(context: Context, diagnostics: readonly Diagnostic[]): void {
     const fresh = problemLines(context, diagnostics).filter((line) => this.#said.size < this.#said.add(line).size);
-    if (fresh.length > MOST_PROBLEMS_SHOWN)
-      fresh.splice(MOST_PROBLEMS_SHOWN, Infinity, "wicket validate lists the rest.");
-    if (fresh.length > 0) tell(context, fresh.join("\n"), "warning");
+    if (fresh.length > 0) tell(context, firstProblems(fresh).join("\n"), "warning");
   }
 
   reportSettings(context: Context): void {
