@@ -20,7 +20,7 @@ const FACTOR = 10;
 const MOST_GROWTH = 25;
 /** Below these, a ratio is noise. */
 const LEAST = { milliseconds: 2, megabytes: 2 };
-const ROUNDS = 5;
+const ROUNDS = 9;
 
 type Cost = typeof LEAST;
 type Steps = Record<string, () => unknown>;
