@@ -20,7 +20,7 @@ function isGlob({ wordFlags }: Arg): boolean {
   return (wordFlags & WordFlag.Glob) !== 0;
 }
 
-function nameIn(assignment: Arg): string {
+function nameIn(assignment: Pick<Arg, "text">): string {
   return assignment.text.replace(/\+?=.*/s, "");
 }
 
@@ -51,6 +51,15 @@ export class UnitReader {
       if (this.#scope.mayBeSecret(name)) unit.secret ??= name;
       if (assigns) this.assign(name, unit);
     }
+  }
+
+  /** bash assigns from left to right and redirects last, so what it expands on the way sees values that are not followed. */
+  readEarlyAssignments({ words, redirects }: Command, hasSubstitutions: boolean): void {
+    if (!hasSubstitutions && redirects.length === 0) return;
+    const assignments = words.filter(({ flags }) => flags & WordFlag.Assignment);
+    if (!hasSubstitutions && assignments.length < words.length) return;
+    if (redirects.length === 0) assignments.pop();
+    for (const { value } of assignments) this.#scope.assign(nameIn({ text: value }));
   }
 
   /** Notes the command's redirects on the unit, and returns its words. */
@@ -124,7 +133,7 @@ export class UnitReader {
 
   /** Applies what the unit does to the shell, and returns where it leaves it. */
   readEffects(unit: Unit): Outcome {
-    const effects = effectsOf(unit.args);
+    const effects = effectsOf(unit.expanded);
     if (effects?.reevaluates) unit.opaque ??= REEVALUATES;
     if (effects?.redefines) this.#scope.redefine();
     if (effects?.reevaluates || effects?.assigns.length) this.#scope.distrustValues();

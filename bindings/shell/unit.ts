@@ -9,7 +9,7 @@ export interface FileRedirect {
   readonly writes: boolean;
 }
 
-/** Where standard output goes: to the agent, into a substitution, or to the next stage of a pipeline. */
+/** Where standard output goes: to the agent, into a substitution or another descriptor, or to the next stage of a pipeline. */
 export interface Output {
   readonly kind: "agent" | "captured" | "pipe";
   /** The next stage, if it is one simple command. */

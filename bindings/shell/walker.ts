@@ -2,7 +2,7 @@
 /// <reference lib="es2024.string" />
 import type { Parser } from "web-tree-sitter";
 import type { Kernel } from "../kernel/kernel.ts";
-import { type Command, Doubt, Operator, Redirection, WordFlag } from "../kernel/splitter.ts";
+import { type Command, Doubt, Operator, type Redirect, Redirection, WordFlag } from "../kernel/splitter.ts";
 import type { Arg } from "./arguments.ts";
 import { Budget } from "./budget.ts";
 import { type Directories, either, LOST, merged, type Outcome, union } from "./directories.ts";
@@ -43,6 +43,11 @@ function textsOf({ words, redirects }: Command): string[] {
   );
   const prints = words[0]?.value === "echo" || words[0]?.value === "printf";
   return prints ? words.slice(1).map(({ value }) => value) : given;
+}
+
+/** After `>&2` the output goes wherever an enclosing command has sent that descriptor. `2>&1` leaves it alone. */
+function mayDivertOutput({ kind, targets }: Redirect): boolean {
+  return kind === Redirection.Descriptor && targets.some(({ value }) => value !== "1");
 }
 
 class Walker {
@@ -130,8 +135,9 @@ class Walker {
     return either(this.#scope.mayBeRedefined ? union(from, merged(outcome)) : from);
   }
 
-  #statement(statement: Statement, directories: Directories, output: Output, feeder?: Command): Outcome {
+  #statement(statement: Statement, directories: Directories, given: Output, feeder?: Command): Outcome {
     const { command, compound } = statement;
+    const output = command.redirects.some(mayDivertOutput) ? CAPTURED : given;
     const unit = this.#unit(command.text, directories, output, feeder !== undefined && !/<|0>/.test(command.text));
     if (!compound) this.units.push(unit);
     const words = this.#expand(statement, unit);
@@ -171,6 +177,7 @@ class Walker {
   /** Walks a statement's substitutions, and returns its words. */
   #expand({ command, substitutions }: Statement, unit: Unit): Arg[] {
     this.#budget.spendOn(command);
+    this.#reader.readEarlyAssignments(command, substitutions.length > 0);
     if (command.expansions) this.#reader.readExpansions(command.expansions, unit);
     for (const substitution of substitutions) this.run(substitution, unit.directories, CAPTURED);
     return this.#reader.readWords(command, unit);

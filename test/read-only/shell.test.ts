@@ -9,6 +9,8 @@ describe("a variable is followed while its assignment is sure to have run", () =
     "cd src && f=main.ts && cat ${f}",
     'd=src; f="$d/main.ts"; cat "$f"',
     "f=.env; f=f.txt; cat $f",
+    "f=f.txt; f=$(cat $f); echo $f",
+    "f=f.txt; LC_ALL=C cat $f 2>/dev/null",
     "f=f.txt; (cat $f) | head; echo $(cat $f)",
     "token=abc; KEY=x; echo $token $KEY",
   ]);
@@ -25,6 +27,11 @@ describe("a variable is followed while its assignment is sure to have run", () =
     "f=.env; if false; then f=f.txt; fi; cat $f",
     "f=.en; f+=v; cat $f",
     "a=f.txt; a=.env b=$a; cat $b",
+    "f=/dev/null; f=made >$f",
+    "f=f.txt; f=.env x=$(cat $f); echo $x",
+    "f=f.txt; f=.env x=$(cat $f >&2) true",
+    "f=f.txt; f=.env cat <<<$(cat $f)",
+    'o=--pre=m x=$(rg "$o" y f.txt)',
     "f=f.txt; read f <<<.env; cat $f",
     "f=f.txt; export f=.env; cat $f",
     "f=; : ${f:=.env}; cat $f",
@@ -66,6 +73,22 @@ describe("a for loop is judged once for each value", () => {
 describe("what is set around a reader", () => {
   allows(["set -euo pipefail; export LC_ALL=C; [ -f f.txt ] && cat f.txt || true"]);
   stops(["PS_PERSONALITY=bsd ps -e", 'TEXTDOMAINDIR=. TEXTDOMAIN=x; echo $"hello"', "export PAGER=m; git log"]);
+});
+
+describe("a glob that names a variable", () => {
+  const { stops, put } = referenceWorkspace();
+  put("PATH=.");
+  put("http_proxy");
+  stops(["export PA*; ls", "read http*"]);
+});
+
+describe("a search that leaves by another descriptor is not followed", () => {
+  allows(["rg x 2>&1 | head", "cat f.txt >&2"]);
+  stops([
+    "{ rg x >&2 | wc -l; } 2>&1 | cut -c9-",
+    "{ rg x | head >&3 | wc -l; } 3>&1 | cut -c9-",
+    "{ { git diff; } >&2 | wc -l; } 2>&1 | tail",
+  ]);
 });
 
 describe("a search may pass through filters that keep its names", () => {
