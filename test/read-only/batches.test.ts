@@ -10,6 +10,8 @@ describe("among plain names", () => {
     "find docs -type f -exec cat {} +",
     "find . -type f -exec grep -l x {} \\;",
     "find docs -print0 | xargs -0 -n 1 head -n 2",
+    "git ls-files -z docs | xargs -0 cat",
+    "rg -l0 x docs | xargs -0 cat",
     "git ls-files | grep -v dist | xargs wc -l | sort -n",
     "rg -l x docs | xargs -I{} sed -n 1p {}",
   ]);
@@ -39,6 +41,9 @@ describe("among plain names", () => {
     "find docs -exec cat {} + -exec rm {} +",
     "find docs -name -exec wc -delete -name {} +",
     "find docs -execdir cat {} +",
+    "find f.txt | xargs -0 cat",
+    "rg -le0 docs | xargs -0 cat",
+    "find docs -print0 | head -n10 | xargs -0 cat",
     "echo .env | xargs cat",
     "cat f.txt | xargs wc",
     "git ls-files :/ | xargs cat",
@@ -56,4 +61,12 @@ describe("among names that xargs would split or take for options", () => {
   put("--pre=m");
   allows(["find docs -print0 | xargs -0 wc", "find docs -exec wc {} +", "find docs | xargs grep -l x"]);
   stops(["find docs | xargs wc", "find docs | xargs cat", "git ls-files -z | xargs -0 rg -l x"]);
+});
+
+describe("among folders that are named like find's operators", () => {
+  const { allows, stops, put } = referenceWorkspace();
+  put(",/.env");
+  put(")/.env");
+  allows(["find docs -exec cat {} +"]);
+  stops(["find docs , -type f -exec cat {} +", "find docs ')' -type f | xargs cat"]);
 });

@@ -6,7 +6,7 @@ import type { Unit } from "../../shell/unit.ts";
 import type { Vote } from "../decision.ts";
 import type { PathJudge } from "../path-judge.ts";
 import type { ProfileReading } from "./catalog.ts";
-import { type Listing, listingInto, listingOf } from "./listings.ts";
+import { endsNamesWithNul, type Listing, listingInto, listingOf } from "./listings.ts";
 import { Trait, traitsOf } from "./profile.ts";
 
 interface Batch {
@@ -49,14 +49,10 @@ function xargsBatch(unit: Unit, read: Batches["read"]): Batch | undefined {
   const replaces = options.some((word) => word.startsWith(" -I"));
   if (replaces && command.pop()?.text !== "{}") return undefined;
   const { feeder } = unit;
-  const isDelimited =
-    options.some((word) => /^ (?:-\w*0|--null)/.test(word) && !/^ -[nL]/.test(word)) &&
-    feeder?.args[0]?.text === "find" &&
-    read(feeder.expanded)?.uses.every(({ value }) => value !== "-print0") &&
-    feeder.args
-      .filter(({ text }) => text.startsWith("-print"))
-      .map(({ text }) => text)
-      .join() === "-print0";
+  const splitsAtNul = options.some((word) => /^ (?:-\w*0|--null)/.test(word) && !/^ -[nL]/.test(word));
+  // It would take several lines for one name, which no walk has seen.
+  if (splitsAtNul && !endsNamesWithNul(feeder && read(feeder.expanded))) return undefined;
+  const isDelimited = splitsAtNul && feeder?.args[0]?.text === "find";
   const listing = listingInto(unit, ({ expanded }) => read(expanded));
   return { listing, own: undefined, reader: [...command, STAND_IN], manglesNames: !isDelimited };
 }

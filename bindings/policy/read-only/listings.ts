@@ -60,7 +60,18 @@ export function listingOf(reading: ProfileReading | undefined): Listing | undefi
   }
   // Before its expression `find` has at least one folder, or takes the working directory.
   const folders = operands.filter((operand) => isSearch || !/^[!(),]$/.test(operand));
-  return { folders: folders.length > 0 ? folders : ["."], ending: profile.argv[0] === "find" ? endingOf(reading) : "" };
+  if (folders.length === 0) folders.push(".");
+  // GNU takes these two for folders until the expression has begun.
+  if (!isSearch) folders.push(...operands.filter((operand) => operand === "," || operand === ")"));
+  return { folders, ending: profile.argv[0] === "find" ? endingOf(reading) : "" };
+}
+
+export function endsNamesWithNul(reading: ProfileReading | undefined): boolean {
+  if (!reading) return false;
+  const options = reading.args.flatMap(({ text }, at) => (reading.uses.some(({ index }) => index === at) ? [] : text));
+  return reading.profile.argv[0] === "find"
+    ? options.filter((text) => text.startsWith("-print")).join() === "-print0"
+    : options.some((text) => /^-\w*[0zZ]|^--null$/.test(text)) && listingOf(reading) !== undefined;
 }
 
 /** The listing that comes down a pipeline to a unit. */
