@@ -42,6 +42,11 @@ export class Inspector {
     return this.#parts.exemptions.showsOnlyNamed(unit, locator);
   }
 
+  /** The files and folders that a known reader is given. */
+  operandsReadBy(unit: Unit): string[] {
+    return this.#parts.exemptions.operandsReadBy(unit);
+  }
+
   /** The bodies that are not empty, also those in quoted words. Undefined if some word is past a limit as a script. */
   heredocsIn(command: string): string[] | undefined {
     try {

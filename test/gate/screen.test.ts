@@ -1,10 +1,10 @@
 // The searches here really run, in a throwaway workspace whose protected files hold a marker.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createGrepTool } from "@earendil-works/pi-coding-agent";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Screen } from "../../bindings/gate/screen/screen.ts";
 import { disk } from "../../bindings/host/disk.ts";
 import { Policy } from "../../bindings/policy/policy.ts";
@@ -75,6 +75,33 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
     expect(kept).not.toMatch(SHOWS_SECRET);
     expect(ordinary(kept)).toEqual(ordinary(output));
     expect(ordinary(kept)).not.toEqual([]);
+  });
+
+  describe("where a name holds a new line", () => {
+    beforeAll(() => {
+      mkdirSync(join(cwd, "links/d\ne"), { recursive: true });
+      writeFileSync(join(cwd, "links/plain"), "omega shown\n");
+      for (const name of ["a\nb", "\nc\n\nd e\n"]) writeFileSync(join(cwd, "private", name), "omega hidden\n");
+      for (const name of ["plain:1\nREADME.md", "d\ne/f\ng"])
+        symlinkSync(join(cwd, "private/a\nb"), join(cwd, "links", name));
+      return () =>
+        ["links", "private/a\nb", "private/\nc\n\nd e\n"].map((path) => rmSync(join(cwd, path), { recursive: true }));
+    });
+
+    test.for([
+      "grep -r omega .",
+      "rg omega | head -n 20",
+      "grep -R omega links",
+      "grep -Rn omega links | grep omega | grep -n .",
+      "cd links && rg -L omega | sort",
+      "printf x; grep -R omega links",
+    ])("withholds the line with its last part: %s", async (command) => {
+      const output = run(command);
+      const kept = (await screenFor(command)).filter(output);
+      expect(output).toContain("omega hidden");
+      expect(kept).not.toContain("omega hidden");
+      expect(kept).toContain("omega shown");
+    });
   });
 
   test("withholds the line that git diff --check quotes", async () => {

@@ -1,5 +1,6 @@
 // Finds the files that a line of a search's output may have come from.
 import type { Locator } from "../../shell/disk.ts";
+import { BrokenNames } from "./broken-names.ts";
 import { unquoted } from "./diff.ts";
 import type { Sources } from "./sources.ts";
 
@@ -40,22 +41,32 @@ export class LineOrigins {
   readonly #entries = new Map<string, ReadonlySet<string>>();
   /** What a name can start with, where it may stand in the middle of a line. */
   readonly #openers: readonly string[];
+  readonly #broken: BrokenNames;
 
-  constructor(sources: Sources, locator: Locator) {
-    const { operands, searched } = sources;
+  constructor(sources: Sources, locator: Locator, isCut: boolean) {
+    const { operands, searched, followed } = sources;
     this.#sources = sources;
     this.#locator = locator;
     const entries = searched.flatMap((directory) => [...this.#entriesOf(directory)]);
     this.#openers = fewStartsOf([...operands, ...entries, "./", "../", '"']);
+    this.#broken = new BrokenNames(locator);
+    // Any clone can hold a link with such a name, and here the name's first part may not be seen.
+    if (isCut || sources.mayJoinLines || sources.mayDropLines) this.#broken.lookBelow(followed);
   }
 
   *of(line: string): Generator<string> {
+    const { searched, followed, mayJoinLines } = this.#sources;
+    const isWhole = this.#isWholeLine(line);
+    if (!isWhole || followed.length > 0) this.#broken.lookBehind(line.slice(0, LONGEST_PATH), searched);
     for (let start = line; ; start = start.replace(NUMBER, "")) {
       yield* this.#atStart(start);
+      for (const first of this.#broken.starts)
+        for (const name of namesAtStart(first + start))
+          if (name.length >= first.length && this.#isFile(name)) yield name;
       if (this.#sources.hasHistory) yield* this.#afterRevision(start);
       if (!NUMBER.test(start) || line.length - start.length > LONGEST_NAME) break;
     }
-    if (!this.#sources.mayJoinLines && this.#isWholeLine(line)) return;
+    if (!mayJoinLines && isWhole) return;
     for (const opener of this.#openers) {
       for (const at of positionsOf(opener, line)) {
         for (const name of namesAtStart(line.slice(at))) if (this.#isFile(name)) yield name;

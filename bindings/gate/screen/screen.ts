@@ -56,7 +56,7 @@ export class Screen {
   /** With `isCut`, the text is the end of a longer one. */
   filter(text: string, isCut = false): string {
     const { searched, diffed, mayJoinLines } = this.#sources;
-    const origins = searched.length > 0 ? new LineOrigins(this.#sources, this.#locator) : undefined;
+    const origins = searched.length > 0 ? new LineOrigins(this.#sources, this.#locator, isCut) : undefined;
     const inDiff = (names: readonly string[]) => names.find((name) => this.#isWithheld(name, diffed));
     const diff = diffed.length > 0 ? new DiffScreen(inDiff, isCut ? CUT_FILE : undefined, mayJoinLines) : undefined;
     this.withheld.clear();

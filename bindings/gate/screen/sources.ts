@@ -14,18 +14,33 @@ export interface Sources {
   readonly diffed: string[];
   /** The words of the searches, which the names that they print may start with. */
   readonly operands: string[];
+  /** What may be searched by a search that follows links. */
+  readonly followed: string[];
   /** The objects that git is given by hash. */
   readonly objects: Hashes[];
   /** git searches, so a name may follow a revision, and may not be on disk. */
   hasHistory: boolean;
   /** One command's output may start on the unfinished last line of another's. */
   mayJoinLines: boolean;
+  /** A filter may drop or move a line and keep a later one. */
+  mayDropLines: boolean;
 }
 
 const SEARCHERS = new Set(["grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack", "ugrep"]);
 const KEEPS_LINE_ENDS = new Set(["head", "tail", "sort", "uniq"]);
 const SHOWS_OBJECTS = /^(?:show|grep|diff(?:-\w+)?)$/;
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
+
+function followsLinks(program: string, { expanded }: Unit): boolean {
+  const option = program === "rg" ? /^-\w*L|^--follow/ : /^-\w*[RS]|^--der/;
+  return expanded.some(({ text }) => option.test(text));
+}
+
+function rootsOf(unit: Unit, directories: readonly string[], inspector: Inspector, locator: Locator): string[] {
+  const named = inspector.operandsReadBy(unit);
+  const paths = named.length > 0 ? named : ["."];
+  return directories.flatMap((directory) => paths.map((path) => locator.place.paths.place(directory, path)));
+}
 
 function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
   const { paths, cwd, startDir = cwd } = locator.place;
@@ -38,6 +53,8 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   if (program !== "git" || subcommand === "grep") for (const operand of operands) sources.operands.push(operand);
   if (program !== "git") {
     sources.searched.push(...directories);
+    if (followsLinks(program, unit))
+      for (const root of rootsOf(unit, directories, inspector, locator)) sources.followed.push(root);
     return;
   }
 
@@ -74,9 +91,11 @@ export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): S
     searched: [],
     diffed: [],
     operands: [],
+    followed: [],
     objects: [],
     hasHistory: false,
     mayJoinLines: false,
+    mayDropLines: false,
   };
   if (call.tool === "grep") {
     const searched = toolPaths(String(call.input.path ?? ""), locator);
@@ -84,6 +103,7 @@ export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): S
   }
   const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
   for (const unit of units) addUnit(sources, unit, inspector, locator);
+  sources.mayDropLines = units.some(({ output }) => output.kind === "pipe" && output.reader?.args[0]?.text !== "head");
   const mayJoinLines = units.filter(mayLeaveLineOpen).length > 1 || units.some(({ inner }) => inner.length > 1);
   return { ...sources, searched: [...new Set(sources.searched)], diffed: [...new Set(sources.diffed)], mayJoinLines };
 }

@@ -135,6 +135,11 @@ export class Exemptions {
     return reading !== undefined && showsOnlyNamed(unit, reading, locator);
   }
 
+  operandsReadBy({ expanded }: Unit): string[] {
+    const uses = this.#builtIn.read(expanded)?.uses ?? [];
+    return uses.flatMap(({ role, isOperand, value }) => (role === Role.Path && isOperand ? value : []));
+  }
+
   #examineBatch(unit: Unit, locator: Locator): Exemption | undefined {
     const isOn = this.#users.has("batch") && (this.#merged?.has("batch") ?? true);
     const parts = (isOn && onlyWraps(unit) ? this.#batches.commandsOf(unit, locator) : undefined)?.map((args) =>
