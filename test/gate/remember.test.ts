@@ -39,6 +39,10 @@ describe("a routine command", () => {
     ["git -C sub add .", "git -C sub add *"],
     ["gh pr view 7", "gh pr view *"],
     ["terraform validate", "terraform validate *"],
+    ["python setup.py check", "python setup.py check"],
+    ["gulp lint", "gulp lint"],
+    ["unheard-of check", "unheard-of check"],
+    ["zig build test", "zig build test"],
     ["make -j8 test", "make -j8 test"],
     ["./gradlew build check", "./gradlew build check"],
     ["mise run test:ci", "mise run test:ci"],
@@ -56,6 +60,7 @@ describe("a routine command", () => {
       npm run test:db:reset, npm run start, npm -w test publish, go run x.go, go env -w A=b, cargo run
       make clean, make test deploy, make test SHELL=x, mise run test ::: deploy, mise exec -- sh, ./scripts/release.sh
       rm build, rm check, dropdb test, ssh check, sudo npm test, xargs eslint, find check, docker build ., docker run x
+      python setup.py check sdist upload, ninja check install, unheard-of lint deploy, npm run test:teardown
       sbt, just -q, psql status, dropdb check
       git push, git stash, git checkout x, git -c a=b status, git fetch --upload-pack=x, git pull -f, git bisect run x
       rtk git push, rtk test x, gh pr merge, gh api x, gh auth token, aws s3 ls, kubectl get secret, terraform apply
@@ -71,6 +76,8 @@ describe("a blanket", () => {
       *, * --help, ?at x, python *, python3.12 -u *, python -c *, python -m *, python*, bash, bash -s x, sh -c *
       /bin/sh *, A=b node *, A=* make test, sudo *, timeout 5 *, env A=b bash *, xargs *, npx *, npx -y *, uv run *
       uv run python *, git *, git -C * status, git -c *, npm *, npm run *, npm --prefix ui run *, make *, find . *
+      sudo -u app *, xargs -I {} *, uv run --with x *, npx -p x *, python -W ignore *, node -r x *, git --git-dir x *
+      kubectl -n x *, make -f x *, gulp *
       awk *, docker run --rm *, ssh host *, rm *, rm -rf *
     `),
   )("is %s", (pattern) => {
@@ -81,6 +88,7 @@ describe("a blanket", () => {
     list(`
       ls *, echo *, which python, command -v *, python --version, python x.py *, python -m pytest *, node -e 1
       ./scripts/*, npm run test:*, npm run dev *, git push *, make, make test *, sudo apt update *, rm -rf build/*
+      python -u x.py *, npx -y eslint *, uv run --with x pytest *
       timeout 5 go test *, rm -rf ./dist
     `),
   )("is not %s", (pattern) => {

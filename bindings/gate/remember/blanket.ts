@@ -23,7 +23,28 @@ const NAME_START = /^(?:\.\/)?\w[\w.-]*[/:]/;
 const SETTING = /^(?:-|\w+=|\d[\d.]*[smhd]?$)/;
 const CODE_OPTION = /^(?:-[a-z]*[ce]|-p|--eval|--print|-command)$/i;
 const QUERY_OPTION = /^(?:--?(?:version|help|test|check)|-V)$/;
-const FOLDER_OPTION = /^(?:-C|--prefix|--cwd|--dir|--filter)$/;
+/** The next word is its value, and not the program, script or subcommand. */
+const VALUE_OPTION =
+  /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|from|python|require|import|user|git-dir|work-tree|namespace|context|profile))$/;
+/** The same for the short options of each program. */
+const VALUE_LETTERS = new Map(
+  Object.entries({
+    sudo: "ugD",
+    doas: "u",
+    env: "u",
+    timeout: "s",
+    xargs: "Iad",
+    bash: "oO",
+    sh: "o",
+    python: "WX",
+    node: "r",
+    npx: "p",
+    npm: "w",
+    pnpm: "F",
+    make: "f",
+    kubectl: "n",
+  }),
+);
 const MOST_WRAPPERS = 8;
 
 function isOpen(word: string | undefined): boolean {
@@ -31,15 +52,17 @@ function isOpen(word: string | undefined): boolean {
 }
 
 /** From the first word that is not a setting. A wildcard in an option can stand for further words, so it counts. */
-function operandsOf(words: Words): Words {
+function operandsOf(words: Words, program: string): Words {
+  const takesValue = (option = ""): boolean =>
+    VALUE_OPTION.test(option) || [...(VALUE_LETTERS.get(program) ?? "")].some((letter) => option === `-${letter}`);
   const start = words.findIndex(
-    (word, at) => WILDCARD.test(word) || !(SETTING.test(word) || FOLDER_OPTION.test(words[at - 1] ?? "")),
+    (word, at) => WILDCARD.test(word) || !(SETTING.test(word) || takesValue(words[at - 1])),
   );
   return start < 0 ? [] : words.slice(start);
 }
 
-function interpreterRunsAnything(args: Words): boolean {
-  const operands = operandsOf(args);
+function interpreterRunsAnything(args: Words, program: string): boolean {
+  const operands = operandsOf(args, program);
   const options = args.slice(0, args.length - operands.length);
   if (options.some((option) => QUERY_OPTION.test(option))) return false;
   if (options.some((option) => CODE_OPTION.test(option))) return operands.some((word) => WILDCARD.test(word));
@@ -54,25 +77,27 @@ function commandBlanket(words: Words, depth: number): string | undefined {
   if (isOpen(path)) return "the wildcard can stand for any program";
 
   const program = nameOf(path);
-  const operands = operandsOf(args);
+  const operands = operandsOf(args, program);
   const bare = [path, ...operands];
   const handedOn = LAUNCHERS.lengthIn(words) || Number(WRAPPERS.has(program));
   if (handedOn) {
-    const inner = operandsOf(words.slice(handedOn));
+    const inner = operandsOf(words.slice(handedOn), program);
     const isQuery = program === "command" && /^-[vV]$/.test(args[0] ?? "");
     if (isQuery) return undefined;
     return isOpen(inner[0])
       ? `${words.slice(0, handedOn).join(" ")} runs any program`
       : commandBlanket(inner, depth + 1);
   }
-  if (INTERPRETERS.has(program)) return interpreterRunsAnything(args) ? `${program} runs any code` : undefined;
+  if (INTERPRETERS.has(program)) return interpreterRunsAnything(args, program) ? `${program} runs any code` : undefined;
   if (!args.some((word) => WILDCARD.test(word))) return undefined;
   if (DESTRUCTIVE.has(program)) return isOpen(operands[0]) ? `${program} can destroy anything` : undefined;
   const openEnded = OPEN_ENDED.lengthIn(words);
   if (openEnded) return `${words.slice(0, openEnded).join(" ")} can run any program`;
   const runner = SCRIPT_RUNNERS.lengthIn(bare) || TASK_RUNNERS.lengthIn(bare);
   if (runner)
-    return isOpen(operandsOf(bare.slice(runner))[0]) ? `${bare.slice(0, runner).join(" ")} runs any script` : undefined;
+    return isOpen(operandsOf(bare.slice(runner), program)[0])
+      ? `${bare.slice(0, runner).join(" ")} runs any script`
+      : undefined;
   const hasSubcommands = TOOLCHAINS.has(program) || MULTI_TOOLS.has(program);
   return hasSubcommands && isOpen(operands[0]) ? `${program} has subcommands that run any program` : undefined;
 }

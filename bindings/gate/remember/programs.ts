@@ -57,7 +57,8 @@ export const SCRIPT_RUNNERS = new Phrases(`
 
 /** They take any number of tasks, so `make test *` would cover `make test deploy`. */
 export const TASK_RUNNERS = new Phrases(`
-  make, just, task, rake, mvn, mvnw, gradle, gradlew, sbt, mise run, turbo run
+  make, just, task, rake, mvn, mvnw, gradle, gradlew, sbt, mise run, turbo run, zig build,
+  gmake, ninja, ant, gulp, grunt, mage, invoke, setup.py
 `);
 
 /** Some subcommand or option of theirs runs any program. */

@@ -22,6 +22,7 @@ const ONE_JOB = new Phrases(`
   pytest, unittest, mypy, pyright, black, flake8, pylint, isort, pip list, pip show,
   gofmt, gofumpt, goimports, staticcheck, govulncheck, golangci-lint run, go list, go doc, go version, go mod tidy,
   rustfmt, cargo tree, cargo metadata, javac, rspec, rubocop, phpunit, shellcheck, npm ls, npm view, npm outdated,
+  terraform validate, terraform fmt, tofu validate, tofu fmt, helm lint, buf lint,
   git add, git commit, git status, docker ps, docker images,
   gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh issue view, gh issue list, gh repo view,
   gh run view, gh run list, gh run watch
@@ -37,7 +38,7 @@ const ROUTINE = setOf(`
   fmt format prettier eslint build compile generate codegen doc
 `);
 const WEIGHTY =
-  /deploy|publish|release|push|upload|ship|clean|reset|drop|delete|destroy|remove|prune|purge|wipe|nuke|migrat|seed|install|sudo|kill|(?:\b|_)(?:rm|disk|drive)(?:\b|_)/i;
+  /deploy|publish|release|push|upload|ship|clean|reset|drop|delete|destroy|remove|prune|purge|wipe|nuke|erase|truncat|teardown|rollback|rollout|promote|submit|migrat|seed|install|sudo|kill|(?:\b|_)(?:rm|disk|drive)(?:\b|_)/i;
 /** After an unknown program, `test` or `build` may as well be a folder, a host or a database. These hardly are. */
 const PLAINLY_VERBS = setOf("lint typecheck fmt vet validate check status");
 
@@ -101,7 +102,8 @@ function fixedWords(words: Words, launchers = 0): number | undefined {
     return /^(?:pnpm|yarn|bun)$/.test(program) && ONE_JOB.lengthIn(words.slice(name)) ? inside(name) : undefined;
   }
   if (isRoutineScript(path)) return 1;
-  return PLAINLY_VERBS.has(first) && !WEIGHTY.test(path) ? 2 : undefined;
+  // An unknown program may take more verbs after this one, as in `gulp lint deploy`.
+  return words.length === 2 && PLAINLY_VERBS.has(first) && !WEIGHTY.test(path) ? Infinity : undefined;
 }
 
 /** The pattern for a routine command: its first words and ` *`, or all of it. Undefined for any other command. */
