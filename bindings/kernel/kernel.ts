@@ -44,7 +44,8 @@ export class Kernel {
 
   /** Each policy has an instance of its own, so its tables go when it does. */
   static async instantiate(module: WebAssembly.Module): Promise<Kernel> {
-    return new Kernel(await WebAssembly.instantiate(module));
+    // Waiting for `WebAssembly.instantiate` would cost the editor a frame on each keystroke.
+    return new Kernel(new WebAssembly.Instance(module));
   }
 
   /** Growing the memory empties every view of it. */
