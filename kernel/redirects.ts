@@ -84,6 +84,8 @@ export function readRedirect(start: i32, operator: i32): i32 {
   const unit = peek(second);
   if (at(operator) === Char.Greater) {
     const doubled = unit === Char.Greater || unit === Char.Bar || unit === Char.Ampersand;
+    // bash has `&>` and `&>>`, but no `&>|` or `&>&`.
+    if (doubled && unit !== Char.Greater && at(start) === Char.Ampersand) doubt(Doubt.Syntax);
     return readTarget(start, doubled ? second + 1 : second, Redirection.Write, unit === Char.Ampersand);
   }
   if (unit === Char.Ampersand) return readTarget(start, second + 1, Redirection.Read, true);

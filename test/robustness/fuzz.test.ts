@@ -13,7 +13,7 @@ import { randomFrom } from "../support/random.ts";
 import { createWorkspace, REFERENCE } from "../support/workspace.ts";
 import { commandStarts } from "./plain-reading.ts";
 
-const { policy } = createWorkspace();
+const { policy, actionOf } = createWorkspace();
 
 const DENIED = ["m9 x", "cat .env"];
 const STARTS_DENIED = /^(?:m9 x|cat \.env)(?:[ \t\n;&|)]|$)/;
@@ -73,6 +73,10 @@ test.each([
   ["a <<E\nm9 x\nE", false],
 ])("the plain reading of %j finds a denied command: %s", (command, expected) => {
   expect(holdsDenied(command)).toBe(expected);
+});
+
+test.each(["a &>& m9 x", "a &>| m9 x"])("a redirect that bash does not have is not allowed: %s", async (command) => {
+  expect(await actionOf(command, { global: LENIENT })).toBe("review");
 });
 
 /** Returns the action. */
