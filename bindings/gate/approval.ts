@@ -40,9 +40,6 @@ export interface Approval {
   readonly signal: AbortSignal;
 }
 
-/** The person must be able to read all that would be remembered. */
-const LONGEST_PATTERNS = 240;
-
 async function savesFor(
   { configs, request, policy }: Approval,
   patterns: readonly Pattern[],
@@ -70,8 +67,7 @@ export async function askPerson(approval: Approval): Promise<Ruling> {
   const { request, decision, background, policy, person, grants, signal } = approval;
   const targets = targetsOf(request, decision, policy.inspector) ?? [];
   const proposed = propose(targets, policy.inspector);
-  const fits = proposed.map(({ text }) => text).join("").length <= LONGEST_PATTERNS;
-  let patterns: readonly Pattern[] = fits ? proposed : [];
+  let patterns: readonly Pattern[] = proposed;
   let failure: string | undefined;
 
   while (!signal.aborted) {

@@ -19,6 +19,7 @@ export interface Pattern {
 
 /** The person must be able to read all that would be remembered. */
 const MOST_PATTERNS = 6;
+const LONGEST_PATTERNS = 240;
 
 /** The rule that spoke of this very command or path, as a bare `*` does not. */
 export function specificRuleIn({ basis }: Vote): Rule | undefined {
@@ -46,6 +47,7 @@ export function routinePatternOf({ unit, vote }: Target): string | undefined {
 
 /** Undefined if the same words could mean something else next time, or more than they do now. */
 function exactCommand({ text, unit }: Target): string | undefined {
+  if (text.length > LONGEST_PATTERNS) return undefined;
   const mayVary = unit ? isDynamic(unit) || obeysInput(unit) : text.includes("$");
   return mayVary || WILDCARD.test(text) || blanketOfCommands(text) ? undefined : text;
 }
@@ -102,7 +104,10 @@ function patternFor(target: Target, inspector: Inspector, locator: Locator): str
   return relative(ifNarrower(folder && `${folder}/*`) ?? text, locator);
 }
 
-/** One narrow pattern for each target, less those that another covers. Empty if some target can have none, or if they are many. */
+/**
+ * One narrow pattern for each target, less those that another covers.
+ * Empty if some target can have none, or if they are too much to read.
+ */
 export function propose(targets: readonly Target[], inspector: Inspector): Pattern[] {
   const locator = new Locator(inspector.place);
   const patterns: Pattern[] = [];
@@ -112,7 +117,7 @@ export function propose(targets: readonly Target[], inspector: Inspector): Patte
     if (text === undefined || patterns.length === MOST_PATTERNS) return [];
     patterns.push({ surface: target.surface, kind: target.kind, text });
   }
-  return patterns;
+  return patterns.map(({ text }) => text).join("").length <= LONGEST_PATTERNS ? patterns : [];
 }
 
 function blanketOf({ surface, kind, text }: Pattern, { place }: Inspector): string | undefined {
