@@ -16,8 +16,8 @@ import { FOLDER_SIZES, type Input, SHAPES } from "./shapes.ts";
 import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
 
 const FACTOR = 10;
-/** Linear growth is 10x and quadratic growth 100x. Caches and the garbage collector add to the first. */
-const MOST_GROWTH = 25;
+/** Linear growth is 10x and quadratic growth 100x. This is their geometric mean, since caches and garbage add noise. */
+const MOST_GROWTH = 32;
 /** Below these, a ratio is noise. */
 const LEAST = { milliseconds: 2, megabytes: 2 };
 const ROUNDS = 9;
