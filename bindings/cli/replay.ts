@@ -2,6 +2,7 @@
 import { describeReplay } from "../history/describe.ts";
 import { replay } from "../history/replay.ts";
 import { readWorkspace } from "../host/workspace.ts";
+import { isError } from "../policy/config/source.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
 import type { Scope } from "../scope/locations.ts";
 import { type Drafts, printNotes, readWithDrafts } from "./configs.ts";
@@ -24,7 +25,7 @@ export async function runReplay(scope: Scope, paths: readonly string[], options:
   const draft = draftFiles.some((file) => file !== undefined) ? policiesOf(readWithDrafts(scope, options)) : undefined;
   const problems = (await draft?.(undefined))?.diagnostics.filter(({ file }) => draftFiles.includes(file)) ?? [];
   for (const problem of problems) process.stderr.write(`${describeDiagnostic(problem)}\n`);
-  if (problems.some(({ severity }) => severity === "error")) throw new Error("The draft has errors. Fix them first.");
+  if (problems.some(isError)) throw new Error("The draft has errors. Fix them first.");
 
   const result = await replay(withProgress(history), policies, { draft, top });
   const { badLines, problems: firstBadLines } = history;

@@ -4,8 +4,8 @@ import { discoverAgents } from "../delegation/agents.ts";
 import { forgeConfigPaths, projectAgentFolders } from "../delegation/locations.ts";
 import { ProfileConfig } from "../delegation/profile-config.ts";
 import { readProjectFile, readUserFile } from "../delegation/settings.ts";
+import { hasErrorIn } from "../policy/config/source.ts";
 import { visible } from "../policy/explain.ts";
-import { isError } from "../roles/resource.ts";
 import { globalForgeDir } from "../scope/forge.ts";
 import type { Scope } from "../scope/locations.ts";
 import type { validateRoles } from "./validate-roles.ts";
@@ -35,8 +35,7 @@ export function validateDelegation(scope: Scope): ReturnType<typeof validateRole
       agent ? `agent ${agent.name}${winner === agent ? "" : ` (hidden by ${winner?.file})`}` : "no agent",
     );
   }
-  const isUnusable = (file: string) =>
-    kinds.get(file) === "no agent" || diagnostics.some((problem) => problem.file === file && isError(problem));
+  const isUnusable = (file: string) => kinds.get(file) === "no agent" || hasErrorIn(file, diagnostics);
   const unread = trusted ? [] : [forgeConfigPaths(place).project ?? [], projectAgentFolders(agentDir, cwd)].flat();
   const summaries = [
     ...[...kinds].map(([file, kind]) => `${file}: ${kind}, ${isUnusable(file) ? "ignored" : "valid"}.`),

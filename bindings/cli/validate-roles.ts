@@ -1,9 +1,8 @@
 // The stacks and profiles part of `wicket validate`. It runs no module, and knows no model.
-import type { Diagnostic } from "../policy/config/source.ts";
+import { type Diagnostic, isError } from "../policy/config/source.ts";
 import { visible } from "../policy/explain.ts";
 import { Registry } from "../roles/compile/registry.ts";
 import { checkRoles, loadRoles } from "../roles/files/load.ts";
-import { isError } from "../roles/resource.ts";
 import { formatSelector } from "../roles/selector.ts";
 import { globalForgeDir, projectRoleFolders } from "../scope/forge.ts";
 import type { Scope } from "../scope/locations.ts";

@@ -1,7 +1,7 @@
 // `wicket validate`.
 import { loadWorkspace } from "../host/workspace.ts";
 import { failedExamples, lint } from "../lint/lint.ts";
-import type { Diagnostic } from "../policy/config/source.ts";
+import { type Diagnostic, isError } from "../policy/config/source.ts";
 import { counted, describeDiagnostic, visible } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import { globalConfigPath, type Scope } from "../scope/locations.ts";
@@ -12,8 +12,6 @@ interface Options extends Drafts {
   readonly json?: boolean | undefined;
   readonly strict?: boolean | undefined;
 }
-
-const isError = ({ severity }: Diagnostic): boolean => severity === "error";
 
 function summary(file: string, policy: Policy, diagnostics: readonly Diagnostic[]): string {
   const own = <Item extends { file: string }>(items: readonly Item[]) => items.filter((item) => item.file === file);

@@ -2,7 +2,7 @@
 import type { JSONPath } from "jsonc-parser";
 import * as z from "zod/mini";
 import { complaint, nameOf, valueAt } from "../policy/config/salvage.ts";
-import { type Diagnostic, type Source, suggestion } from "../policy/config/source.ts";
+import { byPosition, type Diagnostic, type Source, suggestion } from "../policy/config/source.ts";
 import { readObject } from "../roles/resource.ts";
 import { readText } from "../scope/files.ts";
 
@@ -25,7 +25,7 @@ export class FieldFile {
   }
 
   get diagnostics(): Diagnostic[] {
-    return this.#source?.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column) ?? [];
+    return this.#source?.diagnostics.toSorted(byPosition) ?? [];
   }
 
   warn(path: JSONPath, problem: string): void {

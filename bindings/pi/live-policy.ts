@@ -6,6 +6,7 @@ import { seenFrom } from "../history/history.ts";
 import { freshEngine, loadWith } from "../host/load-policy.ts";
 import { readWorkspace, saveConfig, type Workspace } from "../host/workspace.ts";
 import type { LayerName } from "../policy/config/layer.ts";
+import { hasErrorIn } from "../policy/config/source.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
 import type { Configs, Policy } from "../policy/policy.ts";
 import { readText } from "../scope/files.ts";
@@ -158,7 +159,7 @@ export class LivePolicy {
 
   #editable(context: Context, workspace: Workspace, layer: LayerName, file: string): EditableConfig[] {
     const read = readText(file);
-    const isBroken = this.current?.diagnostics.some((problem) => problem.file === file && problem.severity === "error");
+    const isBroken = hasErrorIn(file, this.current?.diagnostics ?? []);
     if (isBroken || (read && "error" in read)) return [];
     const save = (text: string) => this.save(context, layer, read?.text, text);
     const policyWith = (text: string, origin?: Origin) =>

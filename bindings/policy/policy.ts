@@ -15,7 +15,7 @@ import {
 } from "./config/layer.ts";
 import { type MergedSettings, mergeSettings, settingsOf } from "./config/merge.ts";
 import { type Config, FILE_TOOLS, SHELL_TOOLS } from "./config/schema.ts";
-import type { Diagnostic } from "./config/source.ts";
+import { byPosition, type Diagnostic } from "./config/source.ts";
 import { type Call, type Decision, type Vote, vote } from "./decision.ts";
 import type { Engine } from "./engine.ts";
 import type { Inspector } from "./inspector.ts";
@@ -121,9 +121,7 @@ export class Policy {
     this.rules = layers.flatMap((layer) => layer.rules);
     this.examples = layers.flatMap(examplesOf);
     this.#gated = new Set([...SHELL_TOOLS, ...FILE_TOOLS, ...this.settings.extraTools]);
-    this.diagnostics = layers.flatMap(({ source }) =>
-      source.diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column),
-    );
+    this.diagnostics = layers.flatMap(({ source }) => source.diagnostics.toSorted(byPosition));
     this.#engine = engine;
     this.#judge = new Judge(kernel, { rules: this.rules, broken, user, merged: this.settings }, surroundings);
 

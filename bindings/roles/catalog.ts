@@ -1,7 +1,7 @@
 // Every lookup of a stack or a profile: exact, effective, and for auto-activation.
-import { suggestion } from "../policy/config/source.ts";
+import { isError, suggestion } from "../policy/config/source.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
-import { diagnosticAt, fileNameOf, isError, isUsable, type Resource, type Usable } from "./resource.ts";
+import { diagnosticAt, fileNameOf, isUsable, type Resource, type Usable } from "./resource.ts";
 import type { Result } from "./result.ts";
 import { formatSelector, parseSelector, type ResourceKey, SCOPES, type Selector } from "./selector.ts";
 

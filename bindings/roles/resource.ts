@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { ConfigFile } from "../policy/config/layer.ts";
 import { complaint, keysAt, leavesOf, nameOf, valueAt } from "../policy/config/salvage.ts";
 import { described } from "../policy/config/schema.ts";
-import { type Diagnostic, propertiesOf, Source, suggestion } from "../policy/config/source.ts";
+import { byPosition, type Diagnostic, isError, propertiesOf, Source, suggestion } from "../policy/config/source.ts";
 import { ID, ID_RULE, type ResourceKey, type ResourceScope } from "./selector.ts";
 
 export interface Resource<Definition> {
@@ -39,10 +39,6 @@ export const idSchema = described(
   z.string().check(z.trim(), z.regex(ID, ID_RULE)),
   "The name to select it by. The scope comes from the file's folder.",
 );
-
-export function isError({ severity }: Pick<Diagnostic, "severity">): boolean {
-  return severity === "error";
-}
 
 export function isUsable<Definition>(resource: Resource<Definition>): resource is Usable<Definition> {
   return resource.definition !== undefined && !resource.diagnostics.some(isError);
@@ -126,6 +122,6 @@ export function readResource<Definition>(
     text,
     definition: written && definitionIn(written, source, format),
     autoActivate: written ? Boolean(written.autoActivate) : /"autoActivate"\s*:\s*true/.test(text ?? ""),
-    diagnostics: source.diagnostics.sort((a, b) => a.line - b.line || a.column - b.column),
+    diagnostics: source.diagnostics.sort(byPosition),
   };
 }

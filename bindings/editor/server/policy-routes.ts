@@ -7,8 +7,8 @@ import { disk } from "../../host/disk.ts";
 import { auditLogs } from "../../host/history-files.ts";
 import type { Workspace } from "../../host/workspace.ts";
 import { type LayerName, readLayer } from "../../policy/config/layer.ts";
+import { isError } from "../../policy/config/source.ts";
 import { describeDiagnostic } from "../../policy/explain.ts";
-import { isError } from "../../roles/resource.ts";
 import { globalConfigPath, projectConfigPath } from "../../scope/locations.ts";
 import {
   type ConfigState,

@@ -2,6 +2,7 @@
 
 import { forgeConfigPaths } from "../../delegation/locations.ts";
 import { BACKENDS, clearProfileEntry, ProfileConfig } from "../../delegation/profile-config.ts";
+import { isError } from "../../policy/config/source.ts";
 import { describeDiagnostic } from "../../policy/explain.ts";
 import { Catalog, type Kind } from "../../roles/catalog.ts";
 import { type Catalogs, loadRoles } from "../../roles/files/load.ts";
@@ -9,7 +10,7 @@ import { targetFor } from "../../roles/files/save.ts";
 import { setupOf } from "../../roles/profile/apply.ts";
 import { preflight } from "../../roles/profile/preflight.ts";
 import { readProfile } from "../../roles/profile/schema.ts";
-import { diagnosticAt, fileNameOf, isError, type Resource } from "../../roles/resource.ts";
+import { diagnosticAt, fileNameOf, type Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector, parseSelector, type ResourceKey, SCOPES } from "../../roles/selector.ts";
 import { readStack } from "../../roles/stack/read.ts";

@@ -1,5 +1,6 @@
 // `/perm setup`: chooses the reviewer, and writes the reference policy.
 import { referencePolicy, withReferencePolicy } from "../../host/reference-policy.ts";
+import { hasErrorIn } from "../../policy/config/source.ts";
 import { visible } from "../../policy/explain.ts";
 import { readText, saveFile } from "../../scope/files.ts";
 import { setValue } from "../../scope/jsonc-edit.ts";
@@ -41,10 +42,7 @@ export const setup: Subcommand = {
     const file = globalConfigPath(session.runtime.agent.getAgentDir());
     const { diagnostics } = await session.requirePolicy(context);
     const existing = readText(file);
-    if (
-      (existing && "error" in existing) ||
-      diagnostics.some((problem) => problem.file === file && problem.severity === "error")
-    ) {
+    if ((existing && "error" in existing) || hasErrorIn(file, diagnostics)) {
       throw new Error(`${file} has errors, which /perm status lists. Fix them first.`);
     }
     const model = await chooseModel(context, argument.trim());

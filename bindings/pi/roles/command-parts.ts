@@ -1,9 +1,9 @@
 // What `/preset` and `/profile` share: reading arguments, listing, checking and completing.
-import type { Diagnostic } from "../../policy/config/source.ts";
+import { type Diagnostic, isError } from "../../policy/config/source.ts";
 import { brief, counted, describeDiagnostic, visible } from "../../policy/explain.ts";
 import type { Catalog } from "../../roles/catalog.ts";
 import type { Target } from "../../roles/files/save.ts";
-import { isError, isUsable, type Resource } from "../../roles/resource.ts";
+import { isUsable, type Resource } from "../../roles/resource.ts";
 import { formatSelector, parseSelector } from "../../roles/selector.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import type { SubcommandOf } from "../subcommands.ts";

@@ -1,12 +1,13 @@
 // The stacks and profiles of one Pi session, and each way in which the selection changes.
 import type { Kernel } from "../../kernel/kernel.ts";
+import { isError } from "../../policy/config/source.ts";
 import { describeDiagnostic, visible } from "../../policy/explain.ts";
 import type { Finding } from "../../roles/compile/context.ts";
 import { applySetup, setupOf } from "../../roles/profile/apply.ts";
 import { preflight } from "../../roles/profile/preflight.ts";
 import { provenanceOf } from "../../roles/profile/provenance.ts";
 import type { Profile } from "../../roles/profile/schema.ts";
-import { isError, type Resource } from "../../roles/resource.ts";
+import type { Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector } from "../../roles/selector.ts";
 import { limitsOfProfile, limitsOfStack } from "../../roles/stack/limits.ts";

@@ -4,7 +4,7 @@ import { ACTIONS, type Action } from "../../kernel/lattice.ts";
 import type { Call } from "../decision.ts";
 import { mustBeOneOf, salvage } from "./salvage.ts";
 import { actionSchema, type Config, SHORTHANDS, SURFACES } from "./schema.ts";
-import { type Diagnostic, type Position, type Property, propertiesOf, Source, suggestion } from "./source.ts";
+import { isError, type Position, type Property, propertiesOf, Source, suggestion } from "./source.ts";
 
 export const LAYERS = ["global", "project"] as const;
 export type LayerName = (typeof LAYERS)[number];
@@ -163,6 +163,6 @@ export function readLayer(layer: LayerName, config: ConfigFile): Layer {
     // It may have been cut short while it was being saved.
     source.report("error", 0, "The file is empty. Write {} for a config with no settings.");
   }
-  const broken = source.diagnostics.some(({ severity }: Diagnostic) => severity === "error");
+  const broken = source.diagnostics.some(isError);
   return { ...(broken ? withoutAllow(written, rules) : { written, rules }), broken, source };
 }

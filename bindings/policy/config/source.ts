@@ -14,6 +14,19 @@ export interface Diagnostic extends Position {
   readonly message: string;
 }
 
+export function isError({ severity }: Pick<Diagnostic, "severity">): boolean {
+  return severity === "error";
+}
+
+export function hasErrorIn(file: string, diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some((problem) => problem.file === file && isError(problem));
+}
+
+/** Orders positions in one file. */
+export function byPosition(a: Position, b: Position): number {
+  return a.line - b.line || a.column - b.column;
+}
+
 export interface Property {
   readonly key: string;
   readonly keyNode: Node;

@@ -1,10 +1,11 @@
 // Decides where a stack or profile is saved, and what it would replace.
 import { basename, join } from "node:path";
+import { isError } from "../../policy/config/source.ts";
 import { describeDiagnostic } from "../../policy/explain.ts";
 import { readText } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, projectForgeDir, saveForgeFile } from "../../scope/forge.ts";
 import type { Catalog } from "../catalog.ts";
-import { isError, type Resource } from "../resource.ts";
+import type { Resource } from "../resource.ts";
 import { required } from "../result.ts";
 import { formatSelector, parseSelector, type ResourceKey, type ResourceScope } from "../selector.ts";
 

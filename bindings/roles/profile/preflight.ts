@@ -1,8 +1,8 @@
 // Whether a profile can be applied, found out before anything changes.
 import type { Kernel } from "../../kernel/kernel.ts";
-import type { Diagnostic } from "../../policy/config/source.ts";
+import { type Diagnostic, isError } from "../../policy/config/source.ts";
 import type { Catalog } from "../catalog.ts";
-import { diagnosticAt, isError, isUsable, type Resource, type Usable } from "../resource.ts";
+import { diagnosticAt, isUsable, type Resource, type Usable } from "../resource.ts";
 import type { Result } from "../result.ts";
 import { formatSelector } from "../selector.ts";
 import { matchNames } from "../stack/name-filter.ts";

@@ -3,9 +3,10 @@ import type { JSONPath } from "jsonc-parser";
 import * as z from "zod/mini";
 import type { ConfigFile } from "../../policy/config/layer.ts";
 import { complaint, nameOf, valueAt } from "../../policy/config/salvage.ts";
+import { isError } from "../../policy/config/source.ts";
 import { brief, describeDiagnostic } from "../../policy/explain.ts";
 import { macroNamesIn } from "../compile/template.ts";
-import { fileNameOf, isError, readObject } from "../resource.ts";
+import { fileNameOf, readObject } from "../resource.ts";
 import { HISTORY_SLOT, ITEM_ROLES, type Item, type RegexRule, STACK_TYPE, type Stack } from "./schema.ts";
 
 const text = z.nullish(z.string());

@@ -2,10 +2,10 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { failedExamples, lint } from "../../../lint/lint.ts";
 import type { LayerName } from "../../../policy/config/layer.ts";
+import { isError } from "../../../policy/config/source.ts";
 import { createEngine } from "../../../policy/engine.ts";
 import { visible } from "../../../policy/explain.ts";
 import { Policy } from "../../../policy/policy.ts";
-import { isError } from "../../../roles/resource.ts";
 import type { ConfigState, PolicyState } from "../../protocol.ts";
 import { useDraft } from "../ui/draft.ts";
 import { useComputed } from "../ui/hooks.ts";

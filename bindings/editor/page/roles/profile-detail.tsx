@@ -1,9 +1,9 @@
 // One profile: its form, its delegation, and how it stands to the session.
 import profileSchema from "../../../../schemas/agent-profile.schema.json" with { type: "json" };
+import { isError } from "../../../policy/config/source.ts";
 import { brief, visible } from "../../../policy/explain.ts";
 import { compareSetups, type Setup } from "../../../roles/profile/apply.ts";
 import { formatModel } from "../../../roles/profile/schema.ts";
-import { isError } from "../../../roles/resource.ts";
 import { type Applied, type Checked, NEEDS_PI, type ProfileRow } from "../../role-protocol.ts";
 import { Shape } from "../code/json-schema.ts";
 import type { Cursor } from "../form/cursor.ts";

@@ -1,9 +1,9 @@
 // A list of stacks or of profiles, beside the one that is open.
 import type { ComponentType } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { isError } from "../../../policy/config/source.ts";
 import { brief, counted, visible } from "../../../policy/explain.ts";
 import type { Kind } from "../../../roles/catalog.ts";
-import { isError } from "../../../roles/resource.ts";
 import type { ResourceScope } from "../../../roles/selector.ts";
 import type { Row } from "../../role-protocol.ts";
 import { attempt, mayDiscard } from "../ui/dialog.tsx";

@@ -1,8 +1,8 @@
 // One stack: its forms, its place in the session, and what it compiles to.
 import stackSchema from "../../../../schemas/prompt-stack.schema.json" with { type: "json" };
+import { isError } from "../../../policy/config/source.ts";
 import { brief, visible } from "../../../policy/explain.ts";
 import { stackKeyFor } from "../../../roles/profile/schema.ts";
-import { isError } from "../../../roles/resource.ts";
 import { formatSelector } from "../../../roles/selector.ts";
 import { NEEDS_PI, type Row } from "../../role-protocol.ts";
 import { Shape } from "../code/json-schema.ts";
