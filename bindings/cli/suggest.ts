@@ -7,7 +7,7 @@ import { gatherNeeds } from "../history/needs.ts";
 import { type Destination, fragmentOf, type Suggestion, suggest } from "../history/suggest.ts";
 import { readWorkspace } from "../host/workspace.ts";
 import { counted, visible } from "../policy/explain.ts";
-import { requireInside, saveFile } from "../scope/files.ts";
+import { requireInside, saveFile, textIfRead } from "../scope/files.ts";
 import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
 import { printNotes, untrustedNote } from "./configs.ts";
 import { Exit, UsageError } from "./exit.ts";
@@ -62,7 +62,7 @@ export async function runSuggest(scope: Scope, paths: readonly string[], options
   if (policy.isBroken) throw new Error("A config has errors. Fix them first.");
 
   const config = workspace.configs[layer];
-  const text = config && "text" in config ? config.text : undefined;
+  const text = textIfRead(config);
   const destination: Destination = {
     layer,
     text: text ?? "",

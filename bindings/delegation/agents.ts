@@ -1,6 +1,6 @@
 // Finds the agents that a directory's settings make available.
 import type { Diagnostic } from "../policy/config/source.ts";
-import { readText } from "../scope/files.ts";
+import { readText, unreadableFolder } from "../scope/files.ts";
 import type { Scope } from "../scope/locations.ts";
 import { type Agent, type AgentFile, type AgentSource, readAgent } from "./agent-file.ts";
 import { agentFilesIn, projectAgentFolders, userAgentFolders } from "./locations.ts";
@@ -19,7 +19,7 @@ function readFolder(source: AgentSource, folder: string): AgentFile[] {
       .flatMap((file) => readText(file) ?? [])
       .map((given) => readAgent(source, given));
   } catch (error) {
-    return [readAgent(source, { file: folder, error: `The folder cannot be read (${(error as Error).message}).` })];
+    return [readAgent(source, unreadableFolder(folder, error))];
   }
 }
 

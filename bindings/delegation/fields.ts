@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { complaint, nameOf, valueAt } from "../policy/config/salvage.ts";
 import { byPosition, type Diagnostic, type Source, suggestion } from "../policy/config/source.ts";
 import { readObject } from "../roles/resource.ts";
-import { readText } from "../scope/files.ts";
+import { readText, textIfRead } from "../scope/files.ts";
 
 export class FieldFile {
   readonly file: string;
@@ -19,7 +19,7 @@ export class FieldFile {
     const read = given && readObject(given);
     this.file = file;
     this.exists = given !== undefined;
-    this.text = given && "text" in given ? given.text : undefined;
+    this.text = textIfRead(given);
     this.written = read?.written;
     this.#source = read?.source;
   }

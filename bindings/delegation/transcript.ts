@@ -1,7 +1,7 @@
 // What the parent keeps of a child's conversation. Every part of it is bounded.
 import type { Entry } from "../gate/review/transcript.ts";
 import { brief, visible } from "../policy/explain.ts";
-import { BULK } from "../roles/redact.ts";
+import { withoutBulk } from "../roles/redact.ts";
 
 const MOST_BYTES = 512 * 1024;
 const LONGEST_TEXT = 50_000;
@@ -12,10 +12,7 @@ const CONTROL = /(?![\n\t])\p{Cc}/gu;
 
 /** A child's text as it may be kept and shown. The copy lets go of the longer text that it was cut from. */
 export function retained(given: string): string {
-  const text = given
-    .replaceAll("\r\n", "\n")
-    .replace(CONTROL, visible)
-    .replace(BULK, (run) => `[${run.length} characters of base64]`);
+  const text = withoutBulk(given.replaceAll("\r\n", "\n").replace(CONTROL, visible));
   if (text.length <= LONGEST_TEXT) return text;
   const half = LONGEST_TEXT / 2;
   const cut = `${text.slice(0, half)}\n[${text.length - LONGEST_TEXT} characters are left out]\n${text.slice(-half)}`;

@@ -3,18 +3,10 @@ import { blanketOfCommands, blanketOfPaths } from "../gate/remember/blanket.ts";
 import type { Example, Rule } from "../policy/config/layer.ts";
 import type { Diagnostic, Position } from "../policy/config/source.ts";
 import { brief, explain } from "../policy/explain.ts";
+import { grouped } from "../policy/grouped.ts";
 import type { Policy } from "../policy/policy.ts";
 import { overriddenRules } from "./dead-rules.ts";
 import { isShellSurface, whyUnmatchable } from "./unmatchable.ts";
-
-function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Rule[][] {
-  const groups = new Map<string, Rule[]>();
-  for (const rule of rules) {
-    const key = keyOf(rule);
-    if (!groups.get(key)?.push(rule)) groups.set(key, [rule]);
-  }
-  return [...groups.values()];
-}
 
 function at({ file, line, column }: Position, severity: Diagnostic["severity"], message: string): Diagnostic {
   return { file, line, column, severity, message };
@@ -62,13 +54,14 @@ function faultsIn(rules: readonly Rule[], policy: Policy): [Rule, string][] {
 
 /** Warnings of dead rules, rules that can never match, and blanket allows, in file order. */
 export function lint(policy: Policy): Diagnostic[] {
-  const surfaces = grouped(policy.rules, ({ layer, surface }) => `${layer} ${surface}`);
+  const surfaces = [...grouped(policy.rules, ({ layer, surface }) => `${layer} ${surface}`).values()];
   const faults = new Map(surfaces.flatMap((rules) => faultsIn(rules, policy)));
   const inFileOrder = policy.rules.toSorted(
     (a, b) => a.layer.localeCompare(b.layer) || a.line - b.line || a.column - b.column,
   );
   // A shorthand's entry is two rules, which need one warning if they have the same fault.
-  return grouped(inFileOrder, ({ layer, line, column }) => `${layer} ${line} ${column}`).flatMap((twins) => {
+  const byPlace = grouped(inFileOrder, ({ layer, line, column }) => `${layer} ${line} ${column}`);
+  return [...byPlace.values()].flatMap((twins) => {
     const isAlike = new Set(twins.map((rule) => faults.get(rule))).size === 1;
     return (isAlike ? twins.slice(0, 1) : twins).flatMap((rule) => {
       const name = `${isAlike ? "" : `On ${rule.surface}, `}"${brief(rule.pattern)}"`;

@@ -1,21 +1,12 @@
 // Every lookup of a stack or a profile: exact, effective, and for auto-activation.
 import { isError, suggestion } from "../policy/config/source.ts";
 import { describeDiagnostic } from "../policy/explain.ts";
+import { grouped } from "../policy/grouped.ts";
 import { diagnosticAt, fileNameOf, isUsable, type Resource, type Usable } from "./resource.ts";
 import type { Result } from "./result.ts";
 import { formatSelector, parseSelector, type ResourceKey, SCOPES, type Selector } from "./selector.ts";
 
 export type Kind = "stack" | "profile";
-
-function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
 
 function anotherOf<Item>(group: readonly Item[] | undefined, item: Item): Item | undefined {
   return group?.find((other) => other !== item);

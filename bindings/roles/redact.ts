@@ -37,14 +37,15 @@ const SECRET_TEXTS = [
   ...valuesAfter(`(?:${SECRET_NAME}${ASSIGNS}|--${SECRET_NAME} )`, "gi"),
   ...valuesAfter(`[A-Z]_KEY${ASSIGNS}`, "g"),
 ];
-export const BULK = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{512}[A-Za-z0-9+/]*={0,2}/g;
+const BULK = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{512}[A-Za-z0-9+/]*={0,2}/g;
+
+export function withoutBulk(text: string): string {
+  return text.replace(BULK, (run) => `[${run.length} characters of base64]`);
+}
 
 function redactText(text: string, known: readonly string[]): string {
   const withoutKnown = known.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
-  return SECRET_TEXTS.reduce((rest, secret) => rest.replace(secret, `$1${REDACTED}`), withoutKnown).replace(
-    BULK,
-    (run) => `[${run.length} characters of base64]`,
-  );
+  return withoutBulk(SECRET_TEXTS.reduce((rest, secret) => rest.replace(secret, `$1${REDACTED}`), withoutKnown));
 }
 
 /** The values that their names mark as secret, among variables or headers. */

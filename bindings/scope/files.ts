@@ -46,6 +46,15 @@ export function readText(file: string): FileText | undefined {
   }
 }
 
+/** Undefined for a file that is missing or could not be read. */
+export function textIfRead(read: FileText | undefined): string | undefined {
+  return read && "text" in read ? read.text : undefined;
+}
+
+export function unreadableFolder(folder: string, error: unknown): FileText {
+  return { file: folder, error: `The folder cannot be read (${(error as Error).message}).` };
+}
+
 /** The text goes to a draft first, so that a crash leaves the old file or the new one. */
 function writeWhole(
   file: string,

@@ -16,7 +16,7 @@ import { required } from "../../roles/result.ts";
 import { formatSelector, parseSelector, type ResourceKey } from "../../roles/selector.ts";
 import { namesKept } from "../../roles/stack/name-filter.ts";
 import { isEnabled, type Stack } from "../../roles/stack/schema.ts";
-import { readText } from "../../scope/files.ts";
+import { readText, textIfRead } from "../../scope/files.ts";
 import { globalForgeDir, projectRoleFolders } from "../../scope/forge.ts";
 import { capabilitiesIn } from "../roles/agent.ts";
 import type { OpenRoles } from "../roles/entry.ts";
@@ -68,9 +68,8 @@ export class Profiles {
   trustIn(context: Context): boolean | undefined {
     const places = { cwd: context.cwd, globalDir: globalForgeDir() };
     const { project } = forgeConfigPaths(places);
-    const read = project ? readText(project) : undefined;
-    const hasFiles =
-      projectRoleFolders(places).length > 0 || (read && "text" in read && read.text.includes("subagents"));
+    const config = project && textIfRead(readText(project));
+    const hasFiles = projectRoleFolders(places).length > 0 || config?.includes("subagents");
     return this.delegation.session.trust.decision(context) ?? (hasFiles ? undefined : true);
   }
 

@@ -7,7 +7,7 @@ import { objects } from "../../gate/outcome.ts";
 import { SHELL_TOOLS } from "../../policy/config/schema.ts";
 import type { Vote } from "../../policy/decision.ts";
 import { brief, describeAdjustment, describeCause, describeSubject, visible } from "../../policy/explain.ts";
-import { readText } from "../../scope/files.ts";
+import { readText, textIfRead } from "../../scope/files.ts";
 import { type Context, type Runtime, shortPath } from "../runtime.ts";
 
 export type Tone = "plain" | "marked" | "added" | "removed" | "faint";
@@ -102,7 +102,7 @@ function subjectOf(runtime: Runtime, { request, decision }: Question, cwd: strin
   const path: Line = [{ text: visible(String(input.path)), tone: "marked" }];
   if (tool === "write") {
     const file = readText(resolve(cwd, decision.votes[0]?.subject.slice(tool.length + 1) ?? ""));
-    const changes = diff(runtime, file && "text" in file ? file.text : "", String(input.content));
+    const changes = diff(runtime, textIfRead(file) ?? "", String(input.content));
     return { title: file ? "Overwrite this file?" : "Create this file?", body: [path, ...changes] };
   }
   if (tool === "edit" && Array.isArray(input.edits)) {

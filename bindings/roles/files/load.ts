@@ -1,7 +1,7 @@
 // Reads every stack and profile of a workspace into the catalogs.
 import { basename, join } from "node:path";
 import type { Diagnostic } from "../../policy/config/source.ts";
-import { type FileText, readText } from "../../scope/files.ts";
+import { type FileText, readText, unreadableFolder } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, legacyStackDir, namesIn, projectForgeDir } from "../../scope/forge.ts";
 import { Catalog, type Kind } from "../catalog.ts";
 import { type Capabilities, preflight } from "../profile/preflight.ts";
@@ -20,7 +20,7 @@ export function jsonFilesIn(folder: string): FileText[] {
   try {
     return namesIn(folder).flatMap((name) => (/\.json$/i.test(name) && readText(join(folder, name))) || []);
   } catch (error) {
-    return [{ file: folder, error: `The folder cannot be read (${(error as Error).message}).` }];
+    return [unreadableFolder(folder, error)];
   }
 }
 

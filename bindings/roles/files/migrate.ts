@@ -1,7 +1,7 @@
 // Copies stacks from the legacy `.pi/prompt-stacks` to `.pi/forge/prompt-stacks`.
 import { realpathSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type FileText, readText } from "../../scope/files.ts";
+import { type FileText, readText, textIfRead } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, legacyStackDir, requireContained, saveForgeFile } from "../../scope/forge.ts";
 import { isUsable } from "../resource.ts";
 import { readStack } from "../stack/read.ts";
@@ -27,7 +27,7 @@ function migrate(place: ForgeScope, legacy: FileText, options: MigrationOptions)
   const file = join(forgeDirOf(place, "project"), FORGE_FOLDERS.stack, basename(legacy.file));
   for (const path of [legacy.file, file]) requireContained(place.cwd, path);
   const target = readText(file);
-  const before = target && "text" in target ? target.text : undefined;
+  const before = textIfRead(target);
   const isIdentical = before === legacy.text;
   // One folder may be a link to the other, and deleting would then take the only copy.
   if (isIdentical && realpathSync(file) === realpathSync(legacy.file))

@@ -2,7 +2,7 @@
 import { basename, join } from "node:path";
 import { isError } from "../../policy/config/source.ts";
 import { describeDiagnostic } from "../../policy/explain.ts";
-import { readText } from "../../scope/files.ts";
+import { readText, textIfRead } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, projectForgeDir, saveForgeFile } from "../../scope/forge.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Resource } from "../resource.ts";
@@ -52,6 +52,6 @@ export function saveResource(place: ForgeScope, { key, file, existing }: Target<
 export function saveImportReport(place: ForgeScope, { scope, id }: ResourceKey, text: string): string {
   const file = join(forgeDirOf(place, scope), "import-reports", `${id}.md`);
   const before = readText(file);
-  saveForgeFile(place, scope, { file, before: before && "text" in before ? before.text : undefined, text });
+  saveForgeFile(place, scope, { file, before: textIfRead(before), text });
   return file;
 }
