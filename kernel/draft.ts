@@ -5,7 +5,7 @@ import { addressOf, at, emit, overflow, sameText, setAt } from "./memory";
 import { nameEnd } from "./source";
 
 export let draftEnd: i32 = Area.Draft;
-export let draftFlags: i32 = 0;
+let draftFlags: i32 = 0;
 export let valuesEnd: i32 = Area.Values;
 let muted: i32 = 0;
 

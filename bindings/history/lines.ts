@@ -2,7 +2,7 @@
 import type { Call } from "../policy/decision.ts";
 
 /** A session's line may hold images. A longer one is cut there, so that it cannot fill the memory. */
-export const LONGEST_LINE = 64 * 2 ** 20;
+const LONGEST_LINE = 64 * 2 ** 20;
 
 /** The line is not what its file should hold. */
 export class BadLine extends Error {}

@@ -69,7 +69,7 @@ export interface Decision extends Tally {
   readonly votes: readonly Vote[];
 }
 
-export const ABSTAINS: Basis = { kind: "abstains" };
+const ABSTAINS: Basis = { kind: "abstains" };
 
 export function vote(
   object: Vote["object"],

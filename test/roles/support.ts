@@ -52,7 +52,7 @@ export const read = (content, file = "s.json") =>
   readStack("project", { file, text: textOf(content) }, new Registry().slotNames);
 export const said = (diagnostics) => diagnostics.map(({ severity, message }) => `${severity}: ${message}`);
 
-export const RUNTIME = {
+const RUNTIME = {
   options: { cwd: "/work", selectedTools: ["read", "bash", "edit"] },
   latestUserMessage: "the question",
   now: new Date(2030, 0, 2, 3, 4, 5),

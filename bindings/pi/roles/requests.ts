@@ -20,7 +20,7 @@ export function promptRuntime(
 }
 
 /** Without a `prompt`, the newest user message of the branch stands in. */
-export function compilationOf(
+function compilationOf(
   { runtime, library }: Roles,
   context: Context,
   stack: Stack,

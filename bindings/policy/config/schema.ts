@@ -74,7 +74,7 @@ const effort = setting(
 export const actionSchema = z.enum(ACTIONS);
 const notAllow = z.enum(["review", "ask", "deny"]);
 
-export const verdictSchema = z.union([
+const verdictSchema = z.union([
   actionSchema,
   z.strictObject({ action: actionSchema, reason: described(z.optional(z.string()), "Shown to the agent and to you.") }),
 ]);

@@ -51,7 +51,7 @@ export const namePolicySchema = z.object({
   deny: optional(patterns, "All names but those that match. * stands for any text."),
 });
 
-export const regexRuleSchema = z.object({
+const regexRuleSchema = z.object({
   id: described(nonBlank, "Unique among the rules."),
   pattern: described(z.string().check(z.regex(/./s, "must not be empty")), "A JavaScript regular expression."),
   stage: described(z.enum(["history", "compiled"]), "The history slot's messages, or the finished request."),
