@@ -10,7 +10,7 @@ import type { Rule } from "./config/layer.ts";
 import { type Verdict, type Vote, vote } from "./decision.ts";
 import type { Defaults, Matches } from "./defaults.ts";
 import type { PathJudge } from "./path-judge.ts";
-import { isPipe, type PathUse, reading } from "./path-uses.ts";
+import { isPipe, type PathUse, reading, withoutRepeats } from "./path-uses.ts";
 import type { Exemption, Exemptions } from "./read-only/exemption.ts";
 import { type ChainRules, chainVote, type Link } from "./rules/chain-rules.ts";
 import { commandGuard, guarded } from "./rules/command-guards.ts";
@@ -41,10 +41,10 @@ function covers({ action, pattern }: Rule, steering: readonly Arg[]): boolean {
   return steering.every(({ text }) => names.includes(text.replace(/\+?=.*/s, "")));
 }
 
-/** The innermost commands of a unit, in order. */
-function linksOf(unit: Unit, wrappers: Wrappers): Link[] {
-  const [first, ...rest] = unit.inner.flatMap((inner) => linksOf(inner, wrappers));
-  return [{ joinedBy: unit.joinedBy, text: first?.text ?? textOf(undisguised(unit.args, wrappers)) }, ...rest];
+/** Adds the innermost commands of a unit, in order. The first is joined as the unit is. */
+function addLinks(links: Link[], { args, inner }: Unit, joinedBy: Link["joinedBy"], wrappers: Wrappers): void {
+  if (inner.length === 0) links.push({ joinedBy, text: textOf(undisguised(args, wrappers)) });
+  for (const unit of inner) addLinks(links, unit, unit === inner[0] ? joinedBy : unit.joinedBy, wrappers);
 }
 
 /** Why the command, or one inside it, is guarded. */
@@ -70,7 +70,8 @@ export class CommandJudge {
     if (chains.isEmpty || (units.length === 1 && units[0]?.inner.length === 0 && !text.includes("&"))) return votes;
 
     const outer = units.map((unit) => ({ joinedBy: unit.joinedBy, text: plainSpelling(unit) }));
-    const inner = units.flatMap((unit) => linksOf(unit, wrappers));
+    const inner: Link[] = [];
+    for (const unit of units) addLinks(inner, unit, unit.joinedBy, wrappers);
     const isSame = outer.length === inner.length && outer.every((link, index) => link.text === inner[index]?.text);
     const readings = isSame ? [outer] : [outer, inner];
     if (units.some(({ prefixed }) => prefixed.length > 0))
@@ -196,11 +197,7 @@ export class CommandJudge {
     const uses: PathUse[] = exemption.paths.filter(({ path }) => !sinks.includes(path));
     for (const folder of unit.listed) uses.push(reading(folder));
     for (const { target, reads, writes } of files) uses.push({ path: target.text, reads, writes, isMention: false });
-    const seen = uses.length > 1 ? new Set<string>() : undefined;
-    for (const use of uses) {
-      const key = seen && `${Number(use.reads)}${Number(use.writes)}${Number(use.isMention)}${use.path}`;
-      if (key === undefined || seen?.size !== seen?.add(key).size) paths.judgeUse(votes, use, directories, locator);
-    }
+    for (const use of withoutRepeats(uses)) paths.judgeUse(votes, use, directories, locator);
     for (const { target, writes } of files) if (writes) this.#judgeRedirect(votes, target, unit, locator);
     if (!exemption.coversInner) for (const inner of unit.inner) this.#judgePaths(votes, inner, locator);
     return exemption;

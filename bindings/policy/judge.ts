@@ -151,12 +151,13 @@ export class Judge {
     const { paths } = this.#parts;
     const votes: Vote[] = [];
     for (const path of this.#pathsOf(textIn(call, "path", !NEEDS_PATH.has(tool)), locator)) {
-      const location = locator.locate(path);
+      const location = tool === "write" ? locator.locate(path) : locator.locateExisting(path);
       votes.push(vote("tool", `${tool} ${path}`, paths.onToolSurface(tool, location.forms, true)));
       // An edit shows the file's text in its diff and its errors.
       if (tool !== "write") paths.judge(votes, location, "read", locator);
       if (tool === "write" || tool === "edit") paths.judge(votes, location, "write", locator);
-      for (const name of tool === "grep" ? samplesOf(textIn(call, "glob", true)) : []) {
+      const glob = tool === "grep" ? textIn(call, "glob", true) : "";
+      for (const name of glob === "" ? [] : samplesOf(glob)) {
         paths.judgeUse(votes, reading(name, true), { known: [path], lost: false }, locator);
       }
     }

@@ -26,11 +26,23 @@ const WHITE_SPACE = /\s/;
 const PATH_SIGNS = /[/.]/;
 const WINDOWS_PATH_SIGNS = /[/.\\]|^[a-z]:/i;
 const HOLDS_VALUE = /[=@]|^-|^file:/;
+const VALUES = [/=(.+)/s, /@(.+)/s, /^-[A-Za-z](.+)/s, /^-[A-Za-z]+([./].*)/s, /^file:\/\/(?:localhost)?(.+)/s];
 const JOINS_VALUES = /[:,;<]/;
 const MOST_PARTS = 32;
 
 export function reading(path: string, isMention = false): PathUse {
   return { path, reads: true, writes: false, isMention };
+}
+
+export function withoutRepeats(uses: PathUse[]): PathUse[] {
+  if (uses.length < 2) return uses;
+  const waysByPath = new Map<string, number>();
+  return uses.filter(({ path, reads, writes, isMention }) => {
+    const way = 1 << ((reads ? 1 : 0) | (writes ? 2 : 0) | (isMention ? 4 : 0));
+    const seen = waysByPath.get(path) ?? 0;
+    waysByPath.set(path, seen | way);
+    return (seen & way) === 0;
+  });
 }
 
 export function isPipe({ wordFlags }: Arg): boolean {
@@ -62,9 +74,12 @@ export function addProfilePaths(uses: PathUse[], { uses: roles, args }: ProfileR
 /** An argument may hold a path after an option's name, a `=` or an `@`. */
 function candidatesIn(text: string): string[] {
   if (!HOLDS_VALUE.test(text)) return [text];
-  const values = [/=(.+)/s, /@(.+)/s, /^-[A-Za-z](.+)/s, /^-[A-Za-z]+([./].*)/s, /^file:\/\/(?:localhost)?(.+)/s];
-  const found = values.flatMap((pattern) => pattern.exec(text)?.[1] ?? []);
-  return [...new Set(text.startsWith("-") ? found : [text, ...found])];
+  const found = text.startsWith("-") ? [] : [text];
+  for (const pattern of VALUES) {
+    const value = pattern.exec(text)?.[1];
+    if (value !== undefined && !found.includes(value)) found.push(value);
+  }
+  return found;
 }
 
 /** With no profile, what exists or looks like a path is taken as both read and written. */
@@ -106,7 +121,7 @@ function addJoinedPaths(uses: PathUse[], text: string, directories: readonly str
 /** It is enough that its first folder exists, or a space in a new file's name would hide where the file goes. */
 function mayExist(path: string, directories: readonly string[], locator: Locator): boolean {
   const { paths } = locator.place;
-  const start = /^(?:\.{0,2}\/)*[^/]+(?=\/)|^(?:\.\.\/)+/.exec(path)?.[0] || path;
+  const start = (path.includes("/") && /^(?:\.{0,2}\/)*[^/]+(?=\/)|^(?:\.\.\/)+/.exec(path)?.[0]) || path;
   return (
     start.length < LONGEST_PATH &&
     directories.some((directory) => locator.kind(paths.place(directory, start)) !== undefined)

@@ -8,8 +8,8 @@ import type { Wrappers } from "../shell/wrappers.ts";
 const MOST_HOLES = 8;
 
 export function textOf(args: readonly Arg[]): string {
-  let text = "";
-  for (const [index, arg] of args.entries()) text = index === 0 ? arg.text : `${text} ${arg.text}`;
+  let text = args[0]?.text ?? "";
+  for (let index = 1; index < args.length; index++) text += ` ${(args[index] as Arg).text}`;
   return text;
 }
 

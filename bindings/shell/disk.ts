@@ -88,6 +88,15 @@ export class Locator {
     return kind;
   }
 
+  /** For a path that is likely to exist: two looks at the disk show that no link is on its way, however deep it is. */
+  locateExisting(path: string): Location {
+    const { paths, disk, cwd } = this.place;
+    const kind = paths.isWindows ? undefined : this.kind(path);
+    if ((kind !== "file" && kind !== "directory") || disk.realPath(path) !== path) return this.locate(path);
+    if (paths.contains(cwd, path)) this.#realCwd ??= cwd;
+    return { forms: [path], real: path, entry: path, kind };
+  }
+
   /** Follows an absolute path as the operating system would, and on through names that do not exist yet. */
   locate(path: string): Location {
     const { paths, disk, cwd, platform } = this.place;

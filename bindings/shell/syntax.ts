@@ -81,15 +81,17 @@ class TreeReader {
   }
 
   statements(commands: readonly Command[]): Statement[] {
-    return commands.map((command) => {
+    const statements: Statement[] = [];
+    for (const command of commands) {
       const node = command.compoundAt === undefined ? undefined : this.#nodes?.get(command.compoundAt);
       const substitutions = command.expansions?.substitutions.map(({ start, end, kind }) => {
         if (kind === Substitution.Parentheses) return this.script(start, end, Mode.Script);
         const escaped = kind === Substitution.QuotedBackticks ? /\\([$`\\"])|\\\n/g : /\\([$`\\])|\\\n/g;
         return this.#text.slice(start, end).replace(escaped, "$1");
       });
-      return { command, compound: node && this.#compound(node), substitutions: substitutions ?? NONE };
-    });
+      statements.push({ command, compound: node && this.#compound(node), substitutions: substitutions ?? NONE });
+    }
+    return statements;
   }
 
   #require(condition: boolean): void {

@@ -72,7 +72,10 @@ export class UnitReader {
         unit.redirects.push({ target, reads: kind !== Redirection.Write, writes: kind !== Redirection.Read });
       }
     }
-    return words.map((word) => toArg(word, variables));
+    // Once it is optimised, `map` returns another kind of array, and all the code that reads words would start over.
+    const args: Arg[] = [];
+    for (const word of words) args.push(toArg(word, variables));
+    return args;
   }
 
   expandGlobs(args: readonly Arg[], unit: Unit): readonly Arg[] {

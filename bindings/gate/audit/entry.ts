@@ -63,7 +63,7 @@ function basisFields(basis: Basis): string {
   if (basis.kind !== "rule")
     return "cause" in basis ? `,"cause":${JSON.stringify(basis.cause.slice(0, LONGEST_VALUE))}` : "";
   const { surface, pattern, layer, file, line } = basis.rule;
-  return `,"rule":${JSON.stringify({ surface, pattern, layer, file, line })}`;
+  return member("rule", { surface, pattern, layer, file, line });
 }
 
 function member(name: string, value: unknown): string {

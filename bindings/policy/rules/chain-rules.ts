@@ -99,14 +99,18 @@ export class ChainRules {
     const ending = ENDS_IN_BACKGROUND.test(written) ? BACKGROUND_END : "";
     for (const links of readings) {
       this.#patterns.match(marked(links, (unit) => `${unit} `) + ending);
-      const whole = [0, 1]
-        .map((offset) => this.#patterns.best(Lane.Whole + offset))
-        .map((index) => (index >= 0 && this.#lengths[index] === links.length ? index : 0));
+      const whole = [this.#spanning(0, links), this.#spanning(1, links)];
       overriders ??= whole;
       verdict = this.#strictest(whole, verdict);
     }
     this.#patterns.match(written);
     return this.#strictest(overriders ?? [0, 0], verdict);
+  }
+
+  /** Of the last match, a layer's rule that accounts for every command, or else the first of all. */
+  #spanning(offset: number, links: readonly Link[]): number {
+    const index = this.#patterns.best(Lane.Whole + offset);
+    return index >= 0 && this.#lengths[index] === links.length ? index : 0;
   }
 
   /** Of the last match, leaving out each layer's rules before its overrider. */

@@ -144,8 +144,10 @@ export class CommandRules {
   /** The rule that matches only once short flags are merged and sorted. */
   byFlags(words: readonly string[], fillsHoles = false): Verdict | undefined {
     if (!this.#hasFlagRules(words[0] ?? "")) return undefined;
+    if (!fillsHoles && !words.some((word) => SHORT_FLAGS.test(word))) return undefined;
     const { rest, letters } = partFlags(words);
-    const asWritten = LAYERS.map((_, layer) => this.#patterns.match(words.join(" ")).best(Lane.Flagged + layer));
+    this.#patterns.match(words.join(" "));
+    const asWritten = [this.#patterns.best(Lane.Flagged), this.#patterns.best(Lane.Flagged + 1)];
     this.#byFlags.match(rest + FLAGS + letters.join(""), fillsHoles);
     let verdict: Verdict | undefined;
     for (const [layer, alreadyWeighed] of asWritten.entries()) {
@@ -172,7 +174,8 @@ export class CommandRules {
 
   /** A rule stricter than `action` that would win for some text in the spelling's holes. */
   possible(spelling: string, action: Action): Rule | undefined {
-    const certain = LAYERS.map((_, layer) => this.#patterns.match(spelling).best(Lane.Last + layer));
+    this.#patterns.match(spelling);
+    const certain = [this.#patterns.best(Lane.Last), this.#patterns.best(Lane.Last + 1)];
     this.#patterns.match(spelling, true);
     for (const stricter of ACTIONS.filter((other) => this.#lattice.outranks(other, action))) {
       for (const [layer, winner] of certain.entries()) {
