@@ -2,7 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, createCommandLine, NODE } from "../support/system-node.ts";
+import { CLI } from "../support/setup.mjs";
+import { createCommandLine, NODE } from "../support/system-node.ts";
 import { bash } from "../support/workspace.ts";
 
 const { wicket, configure, place } = createCommandLine();

@@ -1,9 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { asLines, commands, onPath, times } from "../history/support.ts";
-import { ROOT } from "../support/setup.mjs";
+import { CLI } from "../support/setup.mjs";
 import { createWorkspace } from "../support/workspace.ts";
 
 const CONFIG = '{\n  "permission": {\n    "bash": {\n      "git push *": "ask" // mine\n    }\n  }\n}\n';
@@ -14,7 +13,7 @@ function setUp() {
   const { cwd, home, agentDir, configFiles, put } = workspace;
   const env = { HOME: home, USERPROFILE: home, PI_CODING_AGENT_DIR: agentDir };
   const answering = (input, ...args) =>
-    spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), ...args], { cwd, env, input, encoding: "utf8" });
+    spawnSync(process.execPath, [CLI, ...args], { cwd, env, input, encoding: "utf8" });
   put(configFiles.global, CONFIG);
   put("past.jsonl", asLines([...times(3, ...commands("go test", "ls")), ...times(2, ...commands("tsc"))]));
   const config = (layer) => readFileSync(configFiles[layer], "utf8");

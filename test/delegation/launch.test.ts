@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, createPi } from "../support/pi.ts";
-import { ROOT } from "../support/setup.mjs";
+import { CLI, ROOT } from "../support/setup.mjs";
 import { createFamily, spawn, textOf, toolsOf } from "./family.ts";
 import { agentText } from "./folders.ts";
 
@@ -156,7 +156,7 @@ test("wicket validate covers the settings and the agents", async () => {
       ".pi/forge/config.json": { subagents: { backend: "rpc" } },
     },
   });
-  const { status, stdout } = spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), "validate", "--trust-project"], {
+  const { status, stdout } = spawnSync(process.execPath, [CLI, "validate", "--trust-project"], {
     cwd: pi.cwd,
     env: pi.env,
     encoding: "utf8",

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { bash, call, createPi, hang } from "../support/pi.ts";
+import { CLI } from "../support/setup.mjs";
 import { openTerminal } from "../support/terminal.ts";
-import { CLI, eventually, inPi, openPage, STACKS, stack, urlIn } from "./support.ts";
+import { eventually, inPi, openPage, STACKS, stack, urlIn } from "./support.ts";
 
 const FILE = `${STACKS.project}/a.json`;
 

@@ -6,8 +6,8 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CONFIG, createPi } from "../support/pi.ts";
-import { ROOT } from "../support/setup.mjs";
-import { CLI, PROFILES, profile, STACKS, serve, stack, standalone } from "./support.ts";
+import { CLI, ROOT } from "../support/setup.mjs";
+import { PROFILES, profile, STACKS, serve, stack, standalone } from "./support.ts";
 
 const RULES = '{ "permission": { "bash": { "make *": "allow" } } }';
 

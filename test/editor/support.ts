@@ -1,16 +1,14 @@
 // The editor's server, from the command line or inside the real Pi, and its page in a real Chromium.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "../support/chromium.ts";
 import { createPi } from "../support/pi.ts";
-import { ROOT } from "../support/setup.mjs";
+import { CLI } from "../support/setup.mjs";
 
 export { profile } from "../roles/support.ts";
 
-export const CLI = join(ROOT, "dist/cli.js");
 export const STACKS = { project: ".pi/forge/prompt-stacks", global: "../home/.pi/forge/prompt-stacks" };
 export const PROFILES = { project: ".pi/forge/agent-profiles", global: "../home/.pi/forge/agent-profiles" };
 

@@ -5,12 +5,12 @@ import { problemWith, propose } from "../../bindings/gate/remember/patterns.ts";
 import { routinePattern } from "../../bindings/gate/remember/routine.ts";
 import { textAllowing } from "../../bindings/gate/remember/saved-rules.ts";
 import { targetsOf } from "../../bindings/gate/remember/targets.ts";
+import { onPath } from "../history/support.ts";
 import { createWorkspace, REFERENCE } from "../support/workspace.ts";
 
 const workspace = createWorkspace();
 const { placed } = workspace;
 const rules = (permission) => ({ global: { permission } });
-const onPath = (tool, path) => ({ tool, input: { path } });
 const list = (text) => text.trim().split(/\s*[,\n]\s*/);
 
 async function question(given, layers = { global: REFERENCE }) {

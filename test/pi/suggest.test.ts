@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { asLines, times } from "../history/support.ts";
 import { bash, createPi } from "../support/pi.ts";
-import { ROOT } from "../support/setup.mjs";
+import { CLI } from "../support/setup.mjs";
 import { openTerminal } from "../support/terminal.ts";
 
 const PROJECT_CONFIG = ".pi/extensions/pi-permission-guardian/config.json";
@@ -24,7 +24,7 @@ test("what was approved is suggested, what was denied is not, and a yes ends the
   await prompt;
 
   for (const history of [pi.logFolder, join(pi.agentDir, "sessions")]) {
-    const args = [join(ROOT, "dist/cli.js"), "suggest", history];
+    const args = [CLI, "suggest", history];
     const { stdout, stderr } = spawnSync(process.execPath, args, { env: pi.env, encoding: "utf8" });
     expect([stderr, stdout]).toEqual(["", expect.stringMatching(/Of 5 calls.* 1 allow rule .*\n +2 +bash: touch \*/)]);
   }

@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { folders } from "../delegation/folders.ts";
 import { temporaryFolder } from "../support/pi.ts";
-import { ROOT } from "../support/setup.mjs";
+import { CLI } from "../support/setup.mjs";
 
 const GATE = "agent/extensions/pi-permission-guardian";
 const STACK = { schemaVersion: 1, id: "a", items: [] };
@@ -18,7 +18,7 @@ const [{ text: PROGRAM }] = buildSync({
   platform: "node",
   format: "esm",
   mainFields: ["module", "main"],
-  define: { "import.meta.url": JSON.stringify(pathToFileURL(join(ROOT, "dist/cli.js")).href) },
+  define: { "import.meta.url": JSON.stringify(pathToFileURL(CLI).href) },
 }).outputFiles;
 
 /** Nothing reads a draft that is left behind. */

@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "../support/setup.mjs";
+import { CLI } from "../support/setup.mjs";
 import { createRolesPi } from "./pi-support.ts";
 import { GLOBAL_STACKS, LEGACY_STACKS, PROJECT_STACKS, profile, stack } from "./support.ts";
 
@@ -59,7 +58,7 @@ test("wicket validate checks stacks, profiles and the way from one to the other,
     global: [stack("s")],
   });
   const validate = (...flags) =>
-    spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), "validate", ...flags], { cwd, env, encoding: "utf8" });
+    spawnSync(process.execPath, [CLI, "validate", ...flags], { cwd, env, encoding: "utf8" });
   expect(validate()).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/stack global:s, valid.*agent-profiles is not loaded/s),

@@ -15,7 +15,7 @@ import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { PiProcess } from "./pi-process.ts";
 import { httpError, ScriptedModel, serveModels } from "./scripted-model.ts";
-import { ROOT } from "./setup.mjs";
+import { PI_CLI, ROOT } from "./setup.mjs";
 
 export { bash, call, hang, httpError } from "./scripted-model.ts";
 
@@ -25,7 +25,6 @@ export const REVIEWER_MODEL = "scripted/reviewer";
 export const verdict = (decision: string, riskLevel = "low", rationale = "Scripted reason.") =>
   JSON.stringify({ decision, riskLevel, rationale });
 
-export const PI_CLI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 export const CONFIG = "extensions/pi-permission-guardian/config.json";
 
 /** Text as it is, or anything else as JSON. */

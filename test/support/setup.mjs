@@ -6,6 +6,8 @@ import { fileURLToPath } from "node:url";
 import { SOURCES } from "../../bindings/build/inputs.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(ROOT, "dist/cli.js");
+export const PI_CLI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 
 const PI_NODE = "22.19.0";
 

@@ -1,13 +1,11 @@
 // Runs the built package on the Node that started `npm test`, which may be older than the one that Pi needs.
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { beforeEach } from "vitest";
-import { ROOT } from "./setup.mjs";
+import { CLI } from "./setup.mjs";
 import { createWorkspace } from "./workspace.ts";
 
 export const NODE = process.env.WICKET_SYSTEM_NODE ?? process.execPath;
-export const CLI = join(ROOT, "dist/cli.js");
 
 /** A workspace that has no configs at the start of each test, with `node` and `wicket` to run in it. */
 export function createCommandLine() {

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, vi } from "vitest";
-import { PI_CLI } from "./pi.ts";
+import { PI_CLI } from "./setup.mjs";
 
 /** A dialog takes no answer until the keys have rested for a moment. */
 const REST_MILLISECONDS = 600;
