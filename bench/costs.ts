@@ -1,21 +1,13 @@
 // What Wicket costs besides its decisions: start-up, memory, and the number of rules.
-import { spawnSync } from "node:child_process";
 import { parseArgs } from "node:util";
+import { CLI, PI_CLI } from "../test/support/setup.mjs";
 import { configure, createGates, fromRoot, type Gate } from "./gates.ts";
 import type { Probe } from "./probe.ts";
 import { median } from "./report.ts";
 import { createWorkloads } from "./workloads.ts";
-import { createWorkspace, inTemporaryFolder, type Workspace } from "./workspace.ts";
+import { createWorkspace, inTemporaryFolder, node, type Workspace } from "./workspace.ts";
 
 const RUNS = 15;
-const PI = fromRoot("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
-
-function node({ cwd, env }: Workspace, args: string[], input = "") {
-  const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, input, encoding: "utf8" });
-  if (status !== 0) throw new Error(`node ${args.join(" ")} failed:\n${stdout}${stderr}`);
-  return { milliseconds: performance.now() - started, stdout, stderr };
-}
 
 /** Takes turns, so that a change in the machine's speed hits all alike. The first round only fills caches. */
 function inTurns<Subject, Result>(subjects: Subject[], measure: (subject: Subject) => Result): Result[][] {
@@ -27,9 +19,8 @@ function printBeside(names: string[], columns: [unit: string, values: number[]][
   for (const [index, name] of names.entries()) {
     const cells = columns.map(([unit, values]) => {
       const [base = 0, value = 0] = [values[0], values[index]];
-      return `${value.toFixed(0).padStart(5)} ${unit} ${index === 0 ? "" : `(${value < base ? "" : "+"}${(value - base).toFixed(0)})`}`.padEnd(
-        20,
-      );
+      const change = index === 0 ? "" : `(${value < base ? "" : "+"}${(value - base).toFixed(0)})`;
+      return `${value.toFixed(0).padStart(5)} ${unit} ${change}`.padEnd(20);
     });
     console.log(`  ${name.padEnd(24)}${cells.join("")}`.trimEnd());
   }
@@ -40,7 +31,7 @@ function start(workspace: Workspace, gates: Gate[]): void {
   const probes = inTurns(gates, ({ folder }): Probe => {
     const extensions = [fromRoot("bench/probe.ts"), folder ?? []].flat().flatMap((path) => ["-e", path]);
     const { stderr } = node(workspace, [
-      PI,
+      PI_CLI,
       "-p",
       "--no-session",
       "-ne",
@@ -67,7 +58,7 @@ function command(workspace: Workspace): void {
   const times = inTurns(
     [
       ["-e", "0"],
-      [fromRoot("dist/cli.js"), "check", "git status"],
+      [CLI, "check", "git status"],
     ],
     (args) => node(workspace, args).milliseconds,
   );

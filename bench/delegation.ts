@@ -6,15 +6,15 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { argumentsFor } from "../bindings/delegation/plan.ts";
 import { globalConfigPath } from "../bindings/scope/locations.ts";
-import { ROOT } from "../test/support/setup.mjs";
+import { PI_CLI, ROOT } from "../test/support/setup.mjs";
+import { columns, median } from "./report.ts";
 import { createWorkspace, inTemporaryFolder, type Workspace, writeFile } from "./workspace.ts";
 
-const PI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const ROUNDS = 20;
 const MODEL = { provider: "unused", id: "model" };
 
 function startPi({ cwd, env }: Workspace, args: readonly string[]) {
-  const child = spawn(process.execPath, [PI, ...args], { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(process.execPath, [PI_CLI, ...args], { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {
     /** Returns what Pi printed up to its response. */
@@ -61,9 +61,17 @@ async function timeGated(parent: ReturnType<typeof startPi>): Promise<number> {
   return took;
 }
 
-function statistics(times: readonly number[]): number[] {
-  const sorted = times.toSorted((a, b) => a - b);
-  return [sorted[0], sorted[sorted.length >> 1]] as number[];
+function printTimes(bare: readonly number[], gated: readonly number[]): void {
+  const row = columns(16, 10);
+  const statistics = [(times: readonly number[]) => Math.min(...times), median];
+  const cells = (value: (statistic: typeof median) => number) => statistics.map((one) => `${value(one).toFixed(0)} ms`);
+  const rows = {
+    [`${ROUNDS} starts`]: ["best", "median"],
+    "bare pi": cells((of) => of(bare)),
+    "Wicket's child": cells((of) => of(gated)),
+    added: cells((of) => of(gated) - of(bare)),
+  };
+  for (const [label, texts] of Object.entries(rows)) console.log(row(label, texts));
 }
 
 await inTemporaryFolder(async (root) => {
@@ -87,26 +95,14 @@ await inTemporaryFolder(async (root) => {
   const parent = startPi(workspace, ["--mode", "rpc", "--no-session"]);
   try {
     await parent.send({ type: "get_state" });
-    const rounds: [bare: number, gated: number][] = [];
+    const bare: number[] = [];
+    const gated: number[] = [];
     // In turns, so that both meet the same load. The first round fills Node's compile cache.
-    while (rounds.length <= ROUNDS) rounds.push([await timeBare(workspace), await timeGated(parent)]);
-    const [bare, gated] = [0, 1].map((side) => statistics(rounds.slice(1).map((round) => round[side] as number))) as [
-      number[],
-      number[],
-    ];
-    const row = (label: string, times: readonly number[]) =>
-      label.padEnd(16) + times.map((time) => `${time.toFixed(0)} ms`.padStart(10)).join("");
-    console.log(`${`${ROUNDS} starts`.padEnd(16)}${"best".padStart(10)}${"median".padStart(10)}`);
-    console.log(
-      [
-        row("bare pi", bare),
-        row("Wicket's child", gated),
-        row(
-          "added",
-          gated.map((time, index) => time - (bare[index] as number)),
-        ),
-      ].join("\n"),
-    );
+    for (let round = 0; round <= ROUNDS; round++) {
+      bare.push(await timeBare(workspace));
+      gated.push(await timeGated(parent));
+    }
+    printTimes(bare.slice(1), gated.slice(1));
   } finally {
     await parent.close();
   }

@@ -1,22 +1,21 @@
 // How soon the editor's page answers a keystroke, and how long it takes over 10,000 past calls. No command is run but
 // `wicket`.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import type { Page } from "playwright-core";
 import { logFolder } from "../bindings/scope/locations.ts";
 import { launchChromium } from "../test/support/chromium.ts";
+import { CLI } from "../test/support/setup.mjs";
+import { columns, MACHINE } from "./report.ts";
 import { createWorkloads } from "./workloads.ts";
-import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
+import { createWorkspace, inTemporaryFolder, node, type Workspace, writeFile } from "./workspace.ts";
 
-const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const PAST_CALLS = 10_000;
 const TYPED_COMMANDS = 12;
 const REPLAYS = 9;
+const row = columns(52, 11);
 
 interface Sample {
   /** From the event to the new result, laid out. */
@@ -72,14 +71,10 @@ async function typeInto(page: Page, section: string, text: string, between?: () 
   return samples;
 }
 
-function printRow(label: string, cells: readonly string[]): void {
-  console.log(label.padEnd(52) + cells.map((cell) => cell.padStart(11)).join(""));
-}
-
 function printTimes(label: string, times: readonly number[]): void {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (share: number) => `${sorted[Math.ceil(share * sorted.length) - 1]?.toFixed(1)} ms`;
-  printRow(label, [String(times.length), at(0.5), at(0.95), at(1)]);
+  console.log(row(label, [String(times.length), at(0.5), at(0.95), at(1)]));
 }
 
 /** Returns some commands to type. */
@@ -99,7 +94,7 @@ async function measure(page: Page, commands: readonly string[]): Promise<void> {
   const elapsed = (samples: readonly Sample[]) => samples.map((sample) => sample.elapsed);
   await page.getByText("10,000 past calls").waitFor();
   await settle(page);
-  printRow("", ["samples", "median", "p95", "worst"]);
+  console.log(row("", ["samples", "median", "p95", "worst"]));
   const typed: Sample[] = [];
   for (const command of commands) {
     await page.getByLabel("Call", { exact: true }).press("ControlOrMeta+a");
@@ -130,19 +125,19 @@ async function measure(page: Page, commands: readonly string[]): Promise<void> {
 }
 
 const { values } = parseArgs({ options: { corpus: { type: "string" } } });
-const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-bench-")));
-const workspace = createWorkspace(root);
-const commands = writeHistory(workspace, values.corpus);
-spawnSync(process.execPath, [CLI, "init"], workspace);
-const server = spawn(process.execPath, [CLI, "editor", "--no-open"], workspace);
-try {
-  const [url] = await once(server.stdout, "data");
-  const browser = await launchChromium();
-  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model}, the reference policy`);
-  const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
-  await page.goto(String(url).trim());
-  await measure(page, commands).finally(() => browser.close());
-} finally {
-  server.kill();
-  rmSync(root, { recursive: true, force: true });
-}
+await inTemporaryFolder(async (root) => {
+  const workspace = createWorkspace(root);
+  const commands = writeHistory(workspace, values.corpus);
+  node(workspace, [CLI, "init"]);
+  const server = spawn(process.execPath, [CLI, "editor", "--no-open"], workspace);
+  try {
+    const [url] = await once(server.stdout, "data");
+    const browser = await launchChromium();
+    console.log(`Chromium ${browser.version()}, ${MACHINE}, the reference policy`);
+    const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+    await page.goto(String(url).trim());
+    await measure(page, commands).finally(() => browser.close());
+  } finally {
+    server.kill();
+  }
+});

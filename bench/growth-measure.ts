@@ -12,6 +12,7 @@ import { contentOf } from "../bindings/pi/dialog/content.ts";
 import type { Context, Runtime } from "../bindings/pi/runtime.ts";
 import { createEngine } from "../bindings/policy/engine.ts";
 import { Policy } from "../bindings/policy/policy.ts";
+import { columns } from "./report.ts";
 import { FOLDER_SIZES, type Input, SHAPES } from "./shapes.ts";
 import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
 
@@ -21,6 +22,7 @@ const MOST_GROWTH = 32;
 /** Below these, a ratio is noise. */
 const LEAST = { milliseconds: 2, megabytes: 2 };
 const ROUNDS = 9;
+const row = columns(32, 11);
 
 type Cost = typeof LEAST;
 type Steps = Record<string, () => unknown>;
@@ -96,16 +98,12 @@ function growthOf(small: Cost, large: Cost, measure: keyof Cost): number {
   return large[measure] / Math.max(small[measure], LEAST[measure] / FACTOR);
 }
 
-function printRow(name: string, cells: readonly (string | number)[]): void {
-  console.log(name.padEnd(32) + cells.map((cell) => String(cell).padStart(11)).join(""));
-}
-
 /** Prints each shape's slowest step, and any that grows too fast. */
 async function measure(root: string, wanted: RegExp): Promise<void> {
   const workspace = createWorkspace(root);
   for (const size of FOLDER_SIZES)
     for (let index = 0; index < size; index++) writeFile(join(workspace.cwd, `many/${size}/f${index}.txt`), "");
-  printRow("shape", ["usual size", "step", "ms", "ms at 10x", "time", "memory"]);
+  console.log(row("shape", ["usual size", "step", "ms", "ms at 10x", "time", "memory"]));
   for (const { name, usual, make } of SHAPES.filter(({ name }) => wanted.test(name))) {
     const [few, many] = [await stepsFor(make(usual), workspace), await stepsFor(make(usual * FACTOR), workspace)];
     const rows = [];
@@ -117,13 +115,15 @@ async function measure(root: string, wanted: RegExp): Promise<void> {
     rows.sort((a, b) => b.large.milliseconds - a.large.milliseconds);
     for (const { step, small, large, growth, isSteep } of rows.filter(({ isSteep }, index) => isSteep || index === 0)) {
       const times = [small, large].map(({ milliseconds }) => milliseconds.toFixed(2));
-      printRow(name, [
-        usual,
-        step,
-        ...times,
-        ...growth.map((ratio) => `${ratio.toFixed(0)}x`),
-        isSteep ? "too steep" : "",
-      ]);
+      console.log(
+        row(name, [
+          usual,
+          step,
+          ...times,
+          ...growth.map((ratio) => `${ratio.toFixed(0)}x`),
+          isSteep ? "too steep" : "",
+        ]),
+      );
       if (isSteep) process.exitCode = 1;
     }
   }

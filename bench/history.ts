@@ -1,35 +1,28 @@
 // How much `wicket suggest` learns from the first half of a corpus, and how fast `wicket replay` reads. Nothing is run
 // but the `wicket` command.
-import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
-import { cpus } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { CLI } from "../test/support/setup.mjs";
+import { columns, MACHINE } from "./report.ts";
 import { type Call, createWorkloads } from "./workloads.ts";
-import { createWorkspace, inTemporaryFolder, type Workspace, writeFile } from "./workspace.ts";
+import { createWorkspace, inTemporaryFolder, node, type Workspace, writeFile } from "./workspace.ts";
 
 const USAGE = `Usage: npm run bench:history -- [--corpus FILE]
   --corpus FILE  use the commands in FILE, one {"source": ..., "command": ...} a line, instead of generated ones`;
 
-const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
 const SIZES = [100_000, 1_000_000];
+const row = columns(34, 16, "  ");
 
 const asLines = (calls: readonly Call[]) =>
   calls.map(({ toolName, input }) => `${JSON.stringify({ tool: toolName, input })}\n`).join("");
 const firstHalf = (calls: readonly Call[]) => calls.slice(0, calls.length >> 1);
 const secondHalf = (calls: readonly Call[]) => calls.slice(calls.length >> 1);
 
-function wicket({ cwd, env }: Workspace, args: string[], input = "") {
-  const result = spawnSync(process.execPath, ["--import", REPORT_MEMORY, CLI, ...args], {
-    cwd,
-    env,
-    input,
-    encoding: "utf8",
-  });
-  if (result.status !== 0) throw new Error(`wicket ${args.join(" ")} failed:\n${result.stderr}`);
-  return { stdout: result.stdout, peakMegabytes: Number(result.stderr.trim().split("\n").at(-1)) / 1024 };
+function wicket(workspace: Workspace, args: string[], input = "") {
+  const { stdout, stderr } = node(workspace, ["--import", REPORT_MEMORY, CLI, ...args], input);
+  return { stdout, peakMegabytes: Number(stderr.trim().split("\n").at(-1)) / 1024 };
 }
 
 function resetPolicy(workspace: Workspace): void {
@@ -54,16 +47,12 @@ function printShares(name: string, results: readonly ReturnType<typeof learn>[])
   const shares = (["before", "allow", "deny"] as const).map(
     (field) => `${((100 * sum(field)) / sum("calls")).toFixed(1)}%`,
   );
-  printRow(name, [sum("calls"), ...shares]);
-}
-
-function printRow(label: string, cells: readonly unknown[]): void {
-  console.log(`  ${label.padEnd(34)}${cells.map((cell) => String(cell).padStart(16)).join("")}`);
+  console.log(row(name, [sum("calls"), ...shares]));
 }
 
 function measureLearning(workspace: Workspace, sources: ReadonlyMap<string, Call[]>): void {
   console.log("Second halves, under the reference policy and ten rules suggested from the first halves");
-  printRow("source", ["calls", "allowed before", "allowed", "denied"]);
+  console.log(row("source", ["calls", "allowed before", "allowed", "denied"]));
   const results = [...sources].map(([name, calls]) => {
     const result = learn(workspace, firstHalf(calls), secondHalf(calls));
     printShares(name, [result]);
@@ -83,7 +72,9 @@ function measureSpeed(workspace: Workspace, name: string, calls: readonly Call[]
     for (; count < size; count += calls.length) appendFileSync(file, text);
     const start = performance.now();
     const { peakMegabytes } = wicket(workspace, ["replay", file]);
-    printRow(name, [count, Math.round((1000 * count) / (performance.now() - start)), `${peakMegabytes.toFixed(0)} MB`]);
+    console.log(
+      row(name, [count, Math.round((1000 * count) / (performance.now() - start)), `${peakMegabytes.toFixed(0)} MB`]),
+    );
   }
 }
 
@@ -111,12 +102,12 @@ function measure(root: string): void {
   }
   const workspace = createWorkspace(root);
   const [commands = [], fileCalls = []] = createWorkloads(workspace, corpus).map(({ calls }) => calls);
-  console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}\n`);
+  console.log(`Node ${process.versions.node}, ${MACHINE}\n`);
   measureLearning(workspace, bySource(commands, corpus));
 
   resetPolicy(workspace);
   console.log("\nwicket replay, the whole process, on the calls repeated. Each one is decided afresh.");
-  printRow("input", ["calls", "calls a second", "peak memory"]);
+  console.log(row("input", ["calls", "calls a second", "peak memory"]));
   measureSpeed(workspace, "commands", commands);
   measureSpeed(workspace, "file tools", fileCalls);
 }

@@ -1,14 +1,13 @@
 // Races the gates through Pi's `tool_call` dispatch, one after another, on the same calls.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { VERSION } from "@earendil-works/pi-coding-agent";
 import { configure, createGates, type Gate } from "./gates.ts";
 import type { Job, Timing } from "./measure.ts";
-import { table } from "./report.ts";
+import { MACHINE, table } from "./report.ts";
 import { createWorkloads, type Workload } from "./workloads.ts";
 import { createWorkspace, inTemporaryFolder, type Workspace } from "./workspace.ts";
 
@@ -58,7 +57,7 @@ function race(root: string): void {
   const gates = selectGates(only);
   const workspace = createWorkspace(root);
   const workloads = createWorkloads(workspace, corpus);
-  console.log(`Pi ${VERSION}, Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
+  console.log(`Pi ${VERSION}, Node ${process.versions.node}, ${MACHINE}`);
   console.log("There is no UI, so a call that needs approval is blocked.\n");
   const results = gates.map((gate) => {
     console.log(`${gate.name}: ${gate.setup}`);

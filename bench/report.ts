@@ -1,4 +1,5 @@
-// Lays out one workload's timings as a table.
+// Lays out timings as tables.
+import { cpus } from "node:os";
 import type { Gate } from "./gates.ts";
 import type { Timing } from "./measure.ts";
 
@@ -8,9 +9,15 @@ export interface Row extends Timing {
 
 const STATISTICS = ["median", "mean", "p99"] as const;
 
-function line(label: string, cells: readonly string[]): string {
-  return `  ${label.padEnd(24)}${cells.map((cell) => cell.padStart(12)).join("")}`;
+export const MACHINE = `${cpus().length} x ${cpus()[0]?.model}`;
+
+/** Gives the lines of one table: a label on the left, and cells flush right. */
+export function columns(labelWidth: number, cellWidth: number, indent = "") {
+  return (label: string, cells: readonly (string | number)[]): string =>
+    indent + label.padEnd(labelWidth) + cells.map((cell) => String(cell).padStart(cellWidth)).join("");
 }
+
+const line = columns(24, 12, "  ");
 
 function timingLine(row: Row): string {
   const times = STATISTICS.map((statistic) => `${row[statistic].toFixed(1)} µs`);

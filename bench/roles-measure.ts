@@ -1,6 +1,5 @@
 // Times loading stacks and profiles, and compiling a stack against a long history, each at three sizes.
 import { readFileSync } from "node:fs";
-import { cpus } from "node:os";
 import { join } from "node:path";
 import { Bench } from "tinybench";
 import { Kernel } from "../bindings/kernel/kernel.ts";
@@ -11,6 +10,7 @@ import { checkRoles, loadRoles } from "../bindings/roles/files/load.ts";
 import { createTimeLimit } from "../bindings/roles/files/time-limit.ts";
 import { isUsable } from "../bindings/roles/resource.ts";
 import { type Stack, stackSchema } from "../bindings/roles/stack/schema.ts";
+import { columns, MACHINE } from "./report.ts";
 import { writeFile } from "./workspace.ts";
 
 const REVIEWER = JSON.parse(
@@ -101,7 +101,7 @@ function time(
   iterations: number,
   prepare: (size: number) => () => void,
 ): void {
-  const row = (...cells: string[]) => console.log(cells.map((cell) => cell.padStart(12)).join(""));
+  const row = (...cells: string[]) => console.log(columns(0, 12)("", cells));
   console.log(`\n${title}`);
   row("count", "first", "median", "best", "median each");
   for (const size of sizes) {
@@ -123,7 +123,7 @@ const kernel = await Kernel.instantiate(wasm);
 const toolkit = { kernel, registry: new Registry(), timeLimit: createTimeLimit() };
 const root = process.argv[2] as string;
 
-console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
+console.log(`Node ${process.versions.node}, ${MACHINE}`);
 console.log("Only the first run of each table's first row is cold.");
 time("Loading files, half stacks and half profiles", [1000, 2000, 4000], 10, (size) => loading(root, toolkit, size));
 time("Compiling against a history of messages", [2000, 4000, 8000], 200, (size) => compiling(toolkit, size));

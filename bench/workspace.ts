@@ -1,5 +1,5 @@
 // A home and a git workspace with real files, since every gate looks at the disk.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -37,6 +37,14 @@ export function createWorkspace(root: string): Workspace {
   mkdirSync(temp);
   execFileSync("git", ["init", "--quiet"], { cwd, env });
   return { cwd, home, agentDir, env };
+}
+
+/** Runs Node in the workspace, and throws if it fails. */
+export function node({ cwd, env }: Workspace, args: string[], input = "") {
+  const started = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, input, encoding: "utf8" });
+  if (status !== 0) throw new Error(`node ${args.join(" ")} failed:\n${stdout}${stderr}`);
+  return { milliseconds: performance.now() - started, stdout, stderr };
 }
 
 /** Runs a benchmark, and reports its failure without a stack. */
