@@ -42,7 +42,9 @@ function dotsIn(start: i32, end: i32): i32 {
 
 /** A whole number without padding, or -1. */
 function numberIn(start: i32, end: i32): i32 {
-  if (end === start || end - start > MOST_DIGITS || (at(start) === Char.Zero && end - start > 1)) return -1;
+  if (end === start || end - start > MOST_DIGITS) return -1;
+  const isPadded = at(start) === Char.Zero && end - start > 1;
+  if (isPadded) return -1;
   let value = 0;
   for (let index = start; index < end; index++) {
     if (!isDigit(at(index))) return -1;

@@ -95,6 +95,11 @@ function keepTilde(start: i32, end: i32, assigns: bool): i32 {
   return index;
 }
 
+/** At the start of a word, and in an assignment after its sign or a colon. */
+function mayExpandTilde(index: i32, from: i32, sign: i32): bool {
+  return index === from || (sign >= 0 && (index === sign + 1 || at(index - 1) === Char.Colon));
+}
+
 /** Emits the word at `start` to `end` of the input, whose draft is at `from` to `to`. */
 export function emitWord(start: i32, end: i32, from: i32, to: i32, mayAssign: bool): void {
   const valueStart = valuesEnd;
@@ -103,10 +108,7 @@ export function emitWord(start: i32, end: i32, from: i32, to: i32, mayAssign: bo
   for (let index = from; index < to; index++) {
     const unit = at(index);
     if (unit === Mark.Quote) continue;
-    if (
-      unit === Mark.Tilde &&
-      (index === from || (sign >= 0 && (index === sign + 1 || at(index - 1) === Char.Colon)))
-    ) {
+    if (unit === Mark.Tilde && mayExpandTilde(index, from, sign)) {
       const prefixEnd = keepTilde(index + 1, to, sign >= 0);
       if (prefixEnd >= 0) {
         flags |= WordFlag.Expands;

@@ -170,8 +170,9 @@ export class Child {
   /** Only a child that ended its task itself is known to have stopped working. */
   async #retire({ problem }: Outcome): Promise<void> {
     const { keepOpen, stayOpen } = this.#keeper.settingsIn(this.plan.cwd);
-    if (!(this.isAgent && keepOpen && stayOpen) || problem !== undefined) await this.#halt();
-    else this.#limitStrayWork();
+    const staysOpen = this.isAgent && keepOpen && stayOpen;
+    if (staysOpen && problem === undefined) this.#limitStrayWork();
+    else await this.#halt();
   }
 
   /** A message can set a child to work that has no task, and so no clock. */

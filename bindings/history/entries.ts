@@ -37,6 +37,12 @@ function callOf({ name, arguments: input }: Fields): Call {
   return { tool: name, input: isObject(input) ? input : {} };
 }
 
+/** Any entry of a session, or the log's record of a review. */
+function isKnownEntry(fields: Fields): boolean {
+  const isOfSession = fields.type === "session" || (typeof fields.type === "string" && "timestamp" in fields);
+  return isOfSession || "reviewerPrompt" in fields;
+}
+
 /** Reads the lines of one file in order, since a session names its workspace once and answers calls later. */
 export class EntryReader {
   #cwd: string | undefined;
@@ -57,8 +63,7 @@ export class EntryReader {
       if (typeof command === "string") return [{ kind: "call", call: { tool: "bash", input: { command } }, cwd }];
       if (type === "session") this.#cwd = cwd;
       if (type === "message" && isObject(fields.message)) return this.#fromMessage(fields.message);
-      if ((typeof type === "string" && "timestamp" in fields) || type === "session" || "reviewerPrompt" in fields)
-        return [];
+      if (isKnownEntry(fields)) return [];
     }
     if (Array.isArray(fields)) throw new BadLine("The line is a list; write one object a line.");
     throw new BadLine('The line is not from a Pi session or an audit log, and has no string "command".');

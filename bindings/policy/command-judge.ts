@@ -67,7 +67,9 @@ export class CommandJudge {
     const votes: Vote[] = [];
     for (const unit of units) this.#judgeUnit(votes, unit, locator);
     if (!parses) votes.push(vote("command", text, defaults.unresolved("it does not parse as bash")));
-    if (chains.isEmpty || (units.length === 1 && units[0]?.inner.length === 0 && !text.includes("&"))) return votes;
+    if (chains.isEmpty) return votes;
+    const standsAlone = units.length === 1 && units[0]?.inner.length === 0 && !text.includes("&");
+    if (standsAlone) return votes;
 
     const outer = units.map((unit) => ({ joinedBy: unit.joinedBy, text: plainSpelling(unit) }));
     const inner: Link[] = [];

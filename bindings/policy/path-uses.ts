@@ -95,7 +95,8 @@ export function addGuessedPaths(uses: PathUse[], { expanded, directories }: Unit
       uses.push({ path: HOLE, reads: true, writes: true, isMention: false });
     for (const path of optionsEnded ? new Set([arg.text, ...candidatesIn(arg.text)]) : candidatesIn(arg.text)) {
       const looksLikePath = signs.test(path) && !WHITE_SPACE.test(path);
-      if (path === "" || (looksLikePath && URL_SCHEME.test(path) && !path.includes("/../"))) continue;
+      const isUrl = looksLikePath && URL_SCHEME.test(path) && !path.includes("/../");
+      if (path === "" || isUrl) continue;
       if (arg.isDynamic) {
         if (looksLikePath) uses.push({ path, reads: true, writes: true, isMention: path.includes(HOLE) });
       } else if (looksLikePath || mayExist(path, directories.known, locator)) {

@@ -6,8 +6,8 @@ const MAY_VARY = /^@|[^ -~]|'| [ap]m\./i;
 
 /** Throws for a `file:` URL that names no local file. */
 function decoded(given: string, { paths, home }: Place): string {
-  if (given === "~" || given.startsWith("~/") || (paths.isWindows && given.startsWith("~\\")))
-    return home + given.slice(1);
+  const isInHome = given === "~" || given.startsWith("~/") || (paths.isWindows && given.startsWith("~\\"));
+  if (isInHome) return home + given.slice(1);
   if (!given.startsWith("file://")) return given;
   const { hostname, pathname } = new URL(given);
   const path = decodeURIComponent(pathname);

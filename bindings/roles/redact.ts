@@ -63,8 +63,8 @@ export function redactedJson(payload: unknown, known: readonly string[] = []): s
     .sort((a, b) => b.length - a.length);
   const replacer = (field: string, value: unknown): unknown => {
     // An object under such a name is most often a tool's parameter, and its own fields are looked at in turn.
-    if (SECRET_FIELD.test(field) && (typeof value === "string" || typeof value === "number" || Array.isArray(value)))
-      return REDACTED;
+    const mayBeSecret = typeof value === "string" || typeof value === "number" || Array.isArray(value);
+    if (mayBeSecret && SECRET_FIELD.test(field)) return REDACTED;
     if (value instanceof Uint8Array) return `[${value.length} bytes]`;
     return typeof value === "string" ? redactText(value, secrets) : value;
   };

@@ -48,8 +48,9 @@ export function entered(args: readonly Arg[], before: Directories, locator: Loca
   const operands = operandsOf(rest);
   if (program?.text === "cd" && operands.length === 0) return { known: [home], lost: false };
   const [target] = operands;
-  if (!target || operands.length > 1 || program?.text === "popd" || target.isDynamic || /^[-+]/.test(target.text))
-    return LOST;
+  if (!target || operands.length > 1 || target.isDynamic) return LOST;
+  const goesBack = program?.text === "popd" || /^[-+]/.test(target.text);
+  if (goesBack) return LOST;
 
   const isAbsolute = paths.root(paths.native(target.text)) !== "";
   let after: Directories = { known: [], lost: before.lost && !isAbsolute };

@@ -80,7 +80,8 @@ export class Delegation {
 
   /** Says each thing once. */
   report(context: Context, diagnostics: readonly Diagnostic[]): void {
-    const fresh = problemLines(context, diagnostics).filter((line) => this.#said.size < this.#said.add(line).size);
+    const fresh = [...new Set(problemLines(context, diagnostics))].filter((line) => !this.#said.has(line));
+    for (const line of fresh) this.#said.add(line);
     if (fresh.length > 0) tell(context, firstProblems(fresh).join("\n"), "warning");
   }
 

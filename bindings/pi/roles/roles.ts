@@ -49,8 +49,8 @@ export class Roles {
     this.selection.restore(context);
     // A reload keeps the live tools, and those were handed back before it.
     if (reason !== "reload") this.tools.restore(context);
-    if (this.selection.selector === undefined && (reason === "new" || (reason === "startup" && isBlank(context))))
-      await this.#activateProfile(context);
+    const isFresh = () => reason === "new" || (reason === "startup" && isBlank(context));
+    if (this.selection.selector === undefined && isFresh()) await this.#activateProfile(context);
     const { catalogs, modules } = this.library;
     const defaults = catalogs.stacks.all
       .flatMap(({ diagnostics }) => diagnostics)

@@ -97,10 +97,9 @@ export class PathRules {
 /** Whether the name stands in the pattern as a whole: `.key` does in `*.key`, but not in `*.keys` or `*.key-ring`. */
 function spellsOut(pattern: string, name: string): boolean {
   const pieces = pattern.toLowerCase().replaceAll("\\", "/").split(name.toLowerCase());
-  return pieces.some(
-    (after, index) =>
-      index > 0 && !/^[\w-]/.test(after) && (!/^\w/.test(name) || !/[\w-]$/.test(pieces[index - 1] ?? "")),
-  );
+  const startsAfter = (before: string) => !/^\w/.test(name) || !/[\w-]$/.test(before);
+  const endsBefore = (after: string) => !/^[\w-]/.test(after);
+  return pieces.some((after, index) => index > 0 && endsBefore(after) && startsAfter(pieces[index - 1] ?? ""));
 }
 
 /**
