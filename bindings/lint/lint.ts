@@ -1,7 +1,7 @@
 // Mistakes in a valid policy. Nothing here runs when a policy loads.
 import { blanketOfCommands, blanketOfPaths } from "../gate/remember/blanket.ts";
 import type { Example, Rule } from "../policy/config/layer.ts";
-import type { Diagnostic, Position } from "../policy/config/source.ts";
+import { byPosition, type Diagnostic, type Position } from "../policy/config/source.ts";
 import { brief, explain } from "../policy/explain.ts";
 import { grouped } from "../policy/grouped.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -56,9 +56,7 @@ function faultsIn(rules: readonly Rule[], policy: Policy): [Rule, string][] {
 export function lint(policy: Policy): Diagnostic[] {
   const surfaces = [...grouped(policy.rules, ({ layer, surface }) => `${layer} ${surface}`).values()];
   const faults = new Map(surfaces.flatMap((rules) => faultsIn(rules, policy)));
-  const inFileOrder = policy.rules.toSorted(
-    (a, b) => a.layer.localeCompare(b.layer) || a.line - b.line || a.column - b.column,
-  );
+  const inFileOrder = policy.rules.toSorted((a, b) => a.layer.localeCompare(b.layer) || byPosition(a, b));
   // A shorthand's entry is two rules, which need one warning if they have the same fault.
   const byPlace = grouped(inFileOrder, ({ layer, line, column }) => `${layer} ${line} ${column}`);
   return [...byPlace.values()].flatMap((twins) => {

@@ -25,11 +25,8 @@ export function tell(context: Context | undefined, text: string, level: "info" |
   else console.warn(text);
 }
 
-export function firstProblems(lines: readonly string[]): string[] {
-  return [
-    ...lines.slice(0, MOST_PROBLEMS_SHOWN),
-    ...(lines.length > MOST_PROBLEMS_SHOWN ? ["wicket validate lists the rest."] : []),
-  ];
+export function firstProblems(lines: readonly string[], most = MOST_PROBLEMS_SHOWN): string[] {
+  return [...lines.slice(0, most), ...(lines.length > most ? ["wicket validate lists the rest."] : [])];
 }
 
 /** Tells the user what some work returns, or why it failed. */

@@ -6,7 +6,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { readText } from "../../scope/files.ts";
 import { projectConfigPath } from "../../scope/locations.ts";
 import { problemWithModel } from "../models.ts";
-import { type Context, shortPath } from "../runtime.ts";
+import { type Context, firstProblems, shortPath } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import type { Subcommand } from "./subcommand.ts";
 
@@ -97,9 +97,7 @@ export const status: Subcommand = {
         : "off",
     };
     const lines = Object.entries(rows).map(([label, text]) => `${label.padEnd(10)} ${visible(text)}`);
-    const mistakes = lint(policy).map(describeDiagnostic);
-    if (mistakes.length > MOST_MISTAKES_SHOWN)
-      mistakes.splice(MOST_MISTAKES_SHOWN, Infinity, "wicket validate lists the rest.");
+    const mistakes = firstProblems(lint(policy).map(describeDiagnostic), MOST_MISTAKES_SHOWN);
     return [...lines, ...policy.diagnostics.map(describeDiagnostic), ...mistakes].join("\n");
   },
 };
