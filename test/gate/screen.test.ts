@@ -1,19 +1,17 @@
 // The searches here really run, in a throwaway workspace whose protected files hold a marker.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createGrepTool } from "@earendil-works/pi-coding-agent";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { Screen } from "../../bindings/gate/screen/screen.ts";
 import { disk } from "../../bindings/host/disk.ts";
 import { Policy } from "../../bindings/policy/policy.ts";
 import { layOut, SHOWS_SECRET } from "../oracle/world.ts";
-import { bash, engine } from "../support/workspace.ts";
+import { bash, engine, folderForSuite } from "../support/workspace.ts";
 
 describe.skipIf(process.platform === "win32")("the screen", async () => {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-screen-")));
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  const root = folderForSuite();
   const { cwd, home, env } = layOut(root);
   const load = (settings = {}) => {
     const global = { permission: { path: { [`${cwd}/private/*`]: "deny" } }, ...settings };

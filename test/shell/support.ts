@@ -1,10 +1,8 @@
 // Reads command lines as the policy does, and runs generated ones in a real bash that can start no program.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
 import { disk } from "../../bindings/host/disk.ts";
 import { HOLE } from "../../bindings/kernel/kernel.ts";
 import { ArgumentFlag } from "../../bindings/kernel/profile-table.ts";
@@ -15,6 +13,7 @@ import { Paths } from "../../bindings/shell/paths.ts";
 import { readLine } from "../../bindings/shell/walker.ts";
 import { Wrappers } from "../../bindings/shell/wrappers.ts";
 import { newKernel, readAsset } from "../kernel/support.ts";
+import { folderForSuite } from "../support/workspace.ts";
 
 export const kernel = await newKernel();
 export const grammar = await loadGrammar(readAsset);
@@ -59,9 +58,8 @@ trap '((++STEPS < 200)) || exit' DEBUG
 
 /** A throwaway directory with these entries. A name that ends in a slash is a directory. */
 export function sandbox(entries = []) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-shell-")));
+  const root = folderForSuite();
   const place = { disk, cwd: join(root, "work"), home: join(root, "home") };
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
   for (const name of ["work", "home", "empty"]) mkdirSync(join(root, name));
   for (const entry of entries) {
     mkdirSync(dirname(join(place.cwd, `${entry}x`)), { recursive: true });

@@ -20,14 +20,20 @@ const LINKS = { "notes.txt": ".env", keys: "{home}/.ssh", out: "{outside}" };
 
 export const bash = (command) => ({ tool: "bash", input: { command } });
 
+/** A folder that is removed after the last test of the file or the `describe`. */
+export function folderForSuite() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-")));
+  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  return root;
+}
+
 /**
  * A git repository that holds `FILES` and `LINKS`, beside a home and an outside folder. Call it outside any test: it
  * is removed after the file or `describe` block. In every path, config and call, `{cwd}`, `{home}` and `{outside}`
  * stand for those folders.
  */
 export function createWorkspace() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "wicket-")));
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  const root = folderForSuite();
   const places = { cwd: join(root, "app"), home: join(root, "home"), outside: join(root, "outside") };
   const { cwd, home } = places;
   const agentDir = join(home, ".pi/agent");
