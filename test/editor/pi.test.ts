@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { bash, call, createPi, hang } from "../support/pi.ts";
 import { CLI } from "../support/setup.mjs";
@@ -86,6 +86,27 @@ test("an address on a terminal, which a click would put among a browser's argume
   expect(await answers(url)).toBe(401);
   await page.reload();
   await shows("Try a call", page.locator("main"));
+});
+
+test("an address on a terminal is also used up when the browser opens by its ticket", async () => {
+  const pi = await createPi({ env: { BROWSER: "true" } });
+  const terminal = await openTerminal(pi);
+  await terminal.submit("/perm ui");
+  const url = urlIn(await terminal.shows("token="));
+  const tickets = join(pi.configFile, "../tickets");
+  const { page, shows } = await openPage(pathToFileURL(join(tickets, readdirSync(tickets)[0])).href);
+  await shows("Try a call", page.locator("main"));
+  expect(await answers(url)).toBe(401);
+});
+
+test("the editor outlasts /reload, and still acts on the session", async () => {
+  const reloader = 'export default (pi) => pi.registerCommand("again", { handler: (_, context) => context.reload() });';
+  const { pi, session, api } = await inPi({ files: { [FILE]: stack("a", "A") }, extensions: [reloader] });
+  await session.send({ type: "prompt", message: "/again" });
+  await eventually(async () => (await api("POST", "/api/stacks/a/apply", { before: pi.read(FILE) })).status).toBe(200);
+  await session.prompt("Go.");
+  expect(pi.main.requests[0].messages[0].content).toBe("A");
+  expect(await session.command("/preset ui stop")).toBe("The editor is stopped.");
 });
 
 test("a custom tool is judged by the inputs that its extension has declared", async () => {

@@ -21,8 +21,8 @@ export interface EditorHost {
   /** Called for each request, and not before the page asks about stacks or profiles. */
   roles(): Promise<RolesHost>;
   /**
-   * Given where the address is printed on a terminal. A click there puts it among the browser's arguments, where `ps`
-   * shows it, so the first page to open it uses it up.
+   * Given where the address is printed on a terminal. It stays in the scrollback, and a click puts it among the
+   * browser's arguments, where `ps` shows it. So the first page to open, by it or by a ticket, uses it up.
    */
   readonly onAddressUsed?: (() => void) | undefined;
 }
@@ -100,7 +100,7 @@ export class EditorServer {
   #trade(given: string): string {
     const { onAddressUsed } = this.#host;
     if (!isSecret(given, this.#tokens.printed)) this.#launcher.redeem(given);
-    else if (onAddressUsed) {
+    if (onAddressUsed) {
       this.#tokens.printed = randomSecret();
       onAddressUsed();
     }
