@@ -7,7 +7,8 @@ import { gatherNeeds } from "../history/needs.ts";
 import { type Destination, fragmentOf, type Suggestion, suggest } from "../history/suggest.ts";
 import { readWorkspace } from "../host/workspace.ts";
 import { counted, visible } from "../policy/explain.ts";
-import { requireInside, saveFile, textIfRead } from "../scope/files.ts";
+import { saveFile, textIfRead } from "../scope/files.ts";
+import { requireContained } from "../scope/forge.ts";
 import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
 import { printNotes, untrustedNote } from "./configs.ts";
 import { Exit, UsageError } from "./exit.ts";
@@ -52,7 +53,7 @@ export async function runSuggest(scope: Scope, paths: readonly string[], options
     throw new UsageError("This project has a config, so --project needs --trust-project.");
   const layer = project ? "project" : "global";
   const file = project ? projectConfigPath(scope.cwd) : globalConfigPath(scope.agentDir);
-  if (project && apply) requireInside(scope.cwd, file);
+  if (project && apply) requireContained(scope.cwd, file);
 
   const history = openHistory(scope, paths, project ? isFrom(scope.cwd) : undefined);
   const workspace = readWorkspace(scope);

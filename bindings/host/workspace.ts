@@ -1,7 +1,8 @@
 // The policy of a workspace, from the files that Pi and the command line both read.
 import type { LayerName } from "../policy/config/layer.ts";
 import type { Environment, Policy } from "../policy/policy.ts";
-import { type FileText, readText, requireInside, saveFile } from "../scope/files.ts";
+import { type FileText, readText, saveFile } from "../scope/files.ts";
+import { requireContained } from "../scope/forge.ts";
 import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
 import { readPiFacts, shellAlteration } from "../scope/pi-settings.ts";
 import { loadPolicy } from "./load-policy.ts";
@@ -26,7 +27,7 @@ export function readWorkspace(scope: Scope): Workspace {
   };
 }
 
-/** Throws if the file no longer holds `before`, or if the project's leads out of the project. */
+/** Throws if the file no longer holds `before`, or if a link on the way to the project's leads out of its folder. */
 export function saveConfig(
   { cwd, agentDir }: Omit<Scope, "trusted">,
   layer: LayerName,
@@ -34,7 +35,7 @@ export function saveConfig(
   text: string,
 ): void {
   const file = layer === "project" ? projectConfigPath(cwd) : globalConfigPath(agentDir);
-  if (layer === "project") requireInside(cwd, file);
+  if (layer === "project") requireContained(cwd, file);
   saveFile(file, before, text);
 }
 

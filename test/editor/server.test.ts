@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { get } from "node:http";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CONFIG, createPi } from "../support/pi.ts";
 import { CLI, ROOT } from "../support/setup.mjs";
-import { PROFILES, profile, STACKS, serve, stack, standalone } from "./support.ts";
+import { inPi, PROFILES, profile, STACKS, serve, stack, standalone } from "./support.ts";
 
 const RULES = '{ "permission": { "bash": { "make *": "allow" } } }';
 
@@ -68,6 +68,15 @@ test("nothing is written outside Wicket's folders, by an ID or through a link", 
   expect((await api("POST", "/api/stacks/project:a", { text })).body.error).toContain("leads out of");
   expect((await api("POST", "/api/stacks/global:..%2F..%2Fa", { text })).body.error).toContain("must start with");
   expect(readdirSync(outside)).toEqual([]);
+});
+
+test("a project's config that is a link to another of its files is not saved over that file", async () => {
+  const { api, pi } = await standalone({ files: { "package.json": "{}" } });
+  const link = join(pi.cwd, ".pi", CONFIG);
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(join(pi.cwd, "package.json"), link);
+  expect((await api("PUT", "/api/policy/project", { before: "{}", text: RULES })).body.error).toContain("leads out of");
+  expect(pi.read("package.json")).toBe("{}");
 });
 
 test("a bare ID reaches only the project's resource, and a global one takes its scope", async () => {
