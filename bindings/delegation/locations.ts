@@ -57,3 +57,8 @@ export function forgeConfigPaths(place: Omit<ForgeScope, "trusted">): { global: 
   const project = projectForgeDir(place);
   return { global: join(place.globalDir, "config.json"), project: project && join(project, "config.json") };
 }
+
+export function hasProjectForgeConfig(place: Omit<ForgeScope, "trusted">): boolean {
+  const { project } = forgeConfigPaths(place);
+  return project !== undefined && existsSync(project);
+}

@@ -124,6 +124,21 @@ test("without --trust-project a project's files are neither shown nor changed", 
   expect((await api("POST", "/api/stacks/c", { text: JSON.stringify(stack("c", "C")) })).status).toBe(403);
 });
 
+test("a project's delegation settings are not used without trust, even where they are its only file", async () => {
+  const files = {
+    ".pi/forge/config.json": { subagents: { timeoutMs: 2000 } },
+    [`${PROFILES.global}/a.json`]: profile("a"),
+  };
+  const source = async ({ api }) => (await api("GET", "/api/profiles")).body[0].delegation.inherited.timeout.source;
+  expect(await source(await standalone({ files }, ["--no-open"]))).toBe("built-in");
+  expect(await source(await standalone({ files }))).toBe("project");
+
+  const served = await inPi({ files }, []);
+  const pending = source(served);
+  expect((await served.session.answer("No, ignore its files")).title).toContain("Use its files?");
+  expect(await pending).toBe("built-in");
+});
+
 test("a project's first files need no flag", async () => {
   const { api } = await standalone({}, ["--no-open"]);
   expect((await api("PUT", "/api/policy/project", { text: RULES })).body.layers.project.text).toBe(RULES);

@@ -1,5 +1,6 @@
 // The editor's host where no Pi is running.
 import { existsSync } from "node:fs";
+import { hasProjectForgeConfig } from "../../delegation/locations.ts";
 import { freshEngine } from "../../host/load-policy.ts";
 import { readWorkspace, saveConfig } from "../../host/workspace.ts";
 import { Kernel } from "../../kernel/kernel.ts";
@@ -42,12 +43,13 @@ async function rolesHost({ cwd, trusted }: Scope): Promise<RolesHost> {
   const kernel = await Kernel.instantiate(await freshEngine().kernel());
   const toolkit = { kernel, registry: new Registry(), timeLimit: createTimeLimit() };
   const places = { cwd, globalDir: globalForgeDir() };
+  const hasFiles = () => projectRoleFolders(places).length > 0 || hasProjectForgeConfig(places);
   let isOwn = false;
   return {
     toolkit,
     untrusted: `${UNTRUSTED} Until then nothing here can be changed.`,
     pi: undefined,
-    place: () => ({ ...places, trusted: trusted || isOwn || projectRoleFolders(places).length === 0 }),
+    place: () => ({ ...places, trusted: trusted || isOwn || !hasFiles() }),
     changed(scope) {
       isOwn ||= scope === "project";
     },

@@ -1,6 +1,7 @@
 // One Pi session, as the editor's server needs it.
 
 import type { BuildSystemPromptOptions } from "@earendil-works/pi-coding-agent";
+import { hasProjectForgeConfig } from "../../delegation/locations.ts";
 import type { Revision } from "../../editor/protocol.ts";
 import type { Applied } from "../../editor/role-protocol.ts";
 import type { PolicyReading } from "../../editor/server/policy-routes.ts";
@@ -94,11 +95,17 @@ export class SessionHost {
     const context = this.#context;
     const roles = await this.parts.openRoles(context);
     const { library } = roles;
+    const { trust } = this.parts.session;
     return {
       toolkit: library.toolkit,
       untrusted: UNTRUSTED,
       pi: runningPi(roles, context, this.#payload),
-      place: () => library.place(context),
+      async place() {
+        const place = await library.place(context);
+        // The library asks only about what it reads itself, and the delegation card also reads the config.
+        if (!place.trusted || !hasProjectForgeConfig(place)) return place;
+        return { ...place, trusted: await trust.ask(context, "a config that can start child agents") };
+      },
       rehearse: (stack) => rehearse(roles, context, stack, this.#promptOptions()),
       changed(scope) {
         library.noteSaved(context, scope);
