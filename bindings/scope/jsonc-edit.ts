@@ -1,5 +1,5 @@
 // Edits JSONC in place. jsonc-parser's own insertion would move a comment away from the line that it is about.
-import { createScanner, type JSONPath, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { createScanner, getNodeValue, type JSONPath, type Node, type ParseError, parseTree } from "jsonc-parser";
 
 /** The text is not one that can be edited without losing something. */
 export class EditError extends Error {}
@@ -125,7 +125,36 @@ export function removeValue(given: string, path: Path): string {
   return property === node ? joined : removeValue(joined, path);
 }
 
-/** Moves an array's element to another index, with the comments on the lines above it. */
+/** Makes the value at a path a list of these scalars. An array that is there keeps its layout and its comments. */
+export function setElements(given: string, path: Path, values: readonly unknown[]): string {
+  const { text, root } = openObject(given);
+  const array = nodeAt(root, path);
+  if (array?.type !== "array") return setValue(text, path, values);
+  const old = (array.children ?? []).map(getNodeValue);
+  const indices = [...(old.length > values.length ? old : values).keys()];
+  const at = indices.find((index) => old[index] !== values[index]);
+  if (at === undefined) return text;
+  const edited =
+    old.length > values.length
+      ? removeValue(text, [...path, at])
+      : old.length < values.length
+        ? insertProperty(text, array, at - 1, at, values[at])
+        : setValue(text, [...path, at], values[at]);
+  return setElements(edited, path, values);
+}
+
+function piece(text: string, start: number, end: number): { start: number; content: string } {
+  return { start, content: text.slice(start, end) };
+}
+
+/** The comments that end an element's line. Undefined where no comment could stand there. */
+function remarkAfter(text: string, element: Node): ReturnType<typeof piece> | undefined {
+  const start = endOf(element) + Number(text[endOf(element)] === ",");
+  const { end, hasComma, endsLine } = restOfLine(text, start);
+  return endsLine && !hasComma ? piece(text, start, end + text.slice(end).search(/[\r\n]/)) : undefined;
+}
+
+/** Moves an array's element to another index, with the comments on the lines above it and at the end of its line. */
 export function moveElement(given: string, path: Path, from: number, to: number): string {
   const { text, root } = openObject(given);
   const array = nodeAt(root, path) as Node;
@@ -133,11 +162,14 @@ export function moveElement(given: string, path: Path, from: number, to: number)
     const { end } = restOfLine(text, index > 0 ? endOf(all[index - 1] as Node) : array.offset + 1);
     const gap = text.slice(end, node.offset);
     const start = commaAfter(text, end) === undefined ? node.offset - gap.trimStart().length : node.offset;
-    return { start, content: text.slice(start, endOf(node)) };
+    return piece(text, start, endOf(node));
   });
-  const moved = places.toSpliced(from, 1).toSpliced(to, 0, ...places.slice(from, from + 1));
-  return places.reduceRight(
-    (edited, { start, content }, index) => splice(edited, start, content.length, moved[index]?.content ?? content),
-    text,
-  );
+  const remarks = (array.children ?? []).flatMap((node) => remarkAfter(text, node) ?? []);
+  const changes = (remarks.length === places.length ? [places, remarks] : [places]).flatMap((pieces) => {
+    const moved = pieces.toSpliced(from, 1).toSpliced(to, 0, ...pieces.slice(from, from + 1));
+    return pieces.map((old, index) => ({ ...old, next: (moved[index] ?? old).content }));
+  });
+  return changes
+    .sort((a, b) => b.start - a.start)
+    .reduce((edited, { start, content, next }) => splice(edited, start, content.length, next), text);
 }

@@ -230,3 +230,31 @@ test("outside Pi, activating and capturing are disabled with the reason", async 
   await shows("This needs a running Pi", region("Payload"));
   expect((await api("POST", "/api/stacks/notes/apply", { before: COMMENTED })).body.error).toContain("running Pi");
 });
+
+test("a list that is edited in the form keeps the comments inside it", async () => {
+  const tools = '"tools": { "deny": [\n    "write", // It only reads.\n    "bash"\n  ] },\n  "mine"';
+  const text = COMMENTED.replace('"mine"', tools);
+  const { pi, tab, field, save, system } = await stacksView({ [FILE]: text });
+  await system().toBe("One\n\nTwo");
+  await tab("policy");
+  await field("Denied tools").fill("write\nedit\nbash");
+  await save();
+  expect(pi.read(FILE)).toBe(text.replace('"bash"', '"edit",\n    "bash"'));
+});
+
+test("the stack that opens after a deletion keeps its draft, whatever becomes of the deleted file", async () => {
+  const { pi, row, field, button, dialog, region, save, system } = await stacksView(PAIR);
+  await row("global:a").click();
+  await button("Delete").click();
+  await button("Delete", dialog).click();
+  await system().toBe("The project's");
+  await field("Content").fill("Draft");
+  for (const id of ["b", "a"]) {
+    pi.write(`${STACKS.global}/${id}.json`, stack(id, "Back"));
+    await button("Refresh").click();
+    await row(`global:${id}`).waitFor();
+    expect(await region("project:a").innerText()).not.toContain("changed on disk");
+  }
+  await save();
+  expect(JSON.parse(pi.read(`${STACKS.project}/a.json`))).toEqual(stack("a", "Draft"));
+});

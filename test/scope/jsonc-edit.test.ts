@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { insertProperty, moveElement, openObject, removeValue, setValue } from "../../bindings/scope/jsonc-edit.ts";
+import {
+  insertProperty,
+  moveElement,
+  openObject,
+  removeValue,
+  setElements,
+  setValue,
+} from "../../bindings/scope/jsonc-edit.ts";
 
 test.each([
   ["an empty file", "", '{\n  "a": {\n    "b": 1\n  }\n}\n'],
@@ -58,13 +65,15 @@ test("an array's elements are added, moved and removed in any layout, and no com
     fc.array(fc.tuple(gap, gap), { minLength: 1, maxLength: 4 }),
     fc.nat(),
     fc.nat(),
-    (around, a, b) => {
+    fc.array(fc.nat(4), { maxLength: 5 }),
+    (around, a, b, others) => {
       const values = [...around.keys()];
       const [from, to] = [a % values.length, b % values.length];
       const text = `{"k": [${around.map(([before, after], at) => before.join("") + at + after.join("")).join(",")}]}`;
       const comments = (source) => source.match(/\/\*.*?\*\/|\/\/[^\r\n]*/gs)?.sort();
       const edits = [
         [setValue(text, ["k", values.length], 9), [...values, 9]],
+        [setElements(text, ["k"], others), others],
         [removeValue(text, ["k", from]), values.toSpliced(from, 1)],
         [moveElement(text, ["k"], from, to), values.toSpliced(from, 1).toSpliced(to, 0, from)],
       ];
@@ -76,4 +85,11 @@ test("an array's elements are added, moved and removed in any layout, and no com
     },
   );
   fc.assert(layouts, { seed: 1, numRuns: 2000 });
+});
+
+test("a comment at the end of an element's line stays with that element", () => {
+  const list = (...lines) => `{"k": [\n  ${lines.join("\n  ")}\n]}`;
+  const text = list('"a", // first', '"b",', '"c" // last');
+  expect(moveElement(text, ["k"], 0, 2)).toBe(list('"b",', '"c", // last', '"a" // first'));
+  expect(setElements(text, ["k"], ["x", "a", "b", "c"])).toBe(list('"x",', '"a", // first', '"b",', '"c" // last'));
 });

@@ -2,7 +2,7 @@
 import { type JSONPath, type ParseError, parse } from "jsonc-parser";
 import { isObject } from "../../../history/lines.ts";
 import { valueAt } from "../../../policy/config/salvage.ts";
-import { moveElement, removeValue, setValue } from "../../../scope/jsonc-edit.ts";
+import { moveElement, removeValue, setElements, setValue } from "../../../scope/jsonc-edit.ts";
 import type { Shape } from "../code/json-schema.ts";
 import { attempt } from "../ui/dialog.tsx";
 
@@ -59,7 +59,10 @@ export class Cursor {
 
   /** `undefined` removes it. */
   set(value: unknown): void {
-    this.#change((text) => (value === undefined ? removeValue(text, this.path) : setValue(text, this.path, value)));
+    this.#change((text) => {
+      if (value === undefined) return removeValue(text, this.path);
+      return Array.isArray(value) ? setElements(text, this.path, value) : setValue(text, this.path, value);
+    });
   }
 
   setEach(values: Readonly<Record<string, unknown>>): void {

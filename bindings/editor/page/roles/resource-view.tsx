@@ -66,10 +66,12 @@ export function ResourceView<Shown extends Row>({ kind, store, rows, isShown, Fa
   const isDirty = () => unsaved.current.file || unsaved.current.delegation;
 
   const sorted = rows.toSorted((a, b) => a.key.id.localeCompare(b.key.id));
-  const target = wanted ?? last.current;
-  const found = rows.find(({ file, selector }) =>
-    target?.file ? file === target.file : selector === target?.selector,
+  const asked = rows.find(({ file, selector }) =>
+    wanted?.file ? file === wanted.file : selector === wanted?.selector,
   );
+  // A wish counts once, or a file that went and came back would displace the open one.
+  if (wanted) setWanted(undefined);
+  const found = asked ?? rows.find(({ file }) => file === last.current?.file);
   // A draft outlasts its file.
   const row = found ?? (isDirty() && last.current ? { ...last.current, text: undefined } : sorted[0]);
   last.current = row;
