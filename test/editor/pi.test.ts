@@ -169,8 +169,13 @@ test("while the agent works, stacks wait and the draft is kept", async () => {
 test("in an untrusted project, global stacks can be looked at, and nothing changed or applied", async () => {
   const files = { [FILE]: stack("a", "A"), [`${STACKS.global}/b.json`]: stack("b", "The user's") };
   const { pi, url, api } = await inPi({ files, projectConfig: {} }, ["--no-approve"]);
-  const { row, button, region, shows } = await openPage(url);
+  const { row, list, field, button, region, shows } = await openPage(url);
   await shows("The user's", region("Compiled prompt"));
+  await list("Items")
+    .getByRole("button", { name: /^history/ })
+    .click();
+  await field("Slot").selectOption({ label: "tools" });
+  expect(await button("Save").getAttribute("title")).toContain("not trusted");
   await shows("This project is not trusted", region("global:b"));
   expect(await row("project:a").count()).toBe(0);
   for (const name of ["New stack", "Delete", "Activate"]) expect(await button(name).isDisabled()).toBe(true);

@@ -19,7 +19,7 @@ interface Props {
   text: string;
   shape: Shape;
   diagnostics: readonly Diagnostic[];
-  isReadOnly: boolean;
+  isReadOnly?: boolean;
   /** Each new object is selected and scrolled to. */
   revealed: Spot | undefined;
   onEdit(text: string): void;
@@ -34,7 +34,7 @@ function tokenAt(doc: Text, { line, column }: Spot): { from: number; to: number 
   return { from, to: from + (token?.[0].length ?? 0) };
 }
 
-export function JsonEditor({ label, text, shape, diagnostics, isReadOnly, revealed, onEdit }: Props) {
+export function JsonEditor({ label, text, shape, diagnostics, isReadOnly = false, revealed, onEdit }: Props) {
   // CodeMirror has one kind of line ending, and the file is to keep its own.
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const { parent, view } = useCodeMirror(

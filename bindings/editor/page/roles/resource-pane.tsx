@@ -123,12 +123,11 @@ export function ResourcePane(props: Props) {
           text={draft.text}
           shape={shape}
           diagnostics={own}
-          isReadOnly={store.state.locked !== undefined}
           revealed={revealed}
           onEdit={draft.edit}
         />
       </div>
-      <fieldset class="form" hidden={chosen === RAW} disabled={store.state.locked !== undefined}>
+      <fieldset class="form" hidden={chosen === RAW}>
         <div key={chosen} class="sheet">
           {root && forms[chosen]?.(root)}
         </div>
