@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -141,6 +142,16 @@ test("a draft outlasts a switch of view, and leaving the page takes a warning", 
   await shows("debugLog", field("global config"));
   await page.evaluate(() => location.reload());
   await eventually(() => leaveWarnings).toEqual(["beforeunload"]);
+});
+
+test("a draft can be exported after the server has gone", async () => {
+  const { child, paste, button, shows, download } = await policyView();
+  await paste("global config", '{ "debugLog": true }');
+  child.kill();
+  await once(child, "exit");
+  await button("Save").click();
+  await shows("Export what you have not saved");
+  expect(await download("Export")).toEqual({ name: "config.json", text: '{ "debugLog": true }' });
 });
 
 test("the past calls that a draft changes are listed, loosenings first, and can be tried", async () => {

@@ -107,7 +107,7 @@ test("the delegation card shows each value's source, and writes only to the conf
   await button("Save delegation").click();
   await shows("timeoutMs must be");
   await field("Timeout in milliseconds").fill("5000");
-  await button("Save delegation").click();
+  await field("Timeout in milliseconds").press("ControlOrMeta+s");
   await shows("delegation on", row("global:a"));
   await shows("5000 (global-profile)", region("Delegation"));
   expect(await row("project:a").innerText()).not.toContain("delegation on");

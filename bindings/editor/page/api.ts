@@ -13,7 +13,7 @@ export class Api {
   async fetch(method: Method, path: string, body?: unknown): Promise<Response> {
     const headers = { Authorization: `Bearer ${this.token}` };
     const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
-      throw new Error("The editor's server does not answer. Download what you have not saved, and open it again.");
+      throw new Error("The editor's server does not answer. Export what you have not saved, and open it again.");
     });
     if (!response.ok) throw new Error((await response.json()).error);
     return response;

@@ -10,7 +10,7 @@ import { JsonEditor } from "../code/json-editor.tsx";
 import { Shape } from "../code/json-schema.ts";
 import { attempt, mayDiscard } from "../ui/dialog.tsx";
 import type { Draft } from "../ui/draft.ts";
-import { FilePicker, revert, StaleNote, shortPath, textIn } from "../ui/files.tsx";
+import { download, FilePicker, revert, StaleNote, shortPath, textIn } from "../ui/files.tsx";
 import { useSaveKey } from "../ui/hooks.ts";
 import { Button, Note, Problems, Tabs } from "../ui/parts.tsx";
 import { type Backend, LAYERS } from "./backend.ts";
@@ -82,7 +82,13 @@ export function ConfigPane(props: Props) {
         <span class="path" title={file}>
           {backend.api && shortPath(file, state.environment) + (text === undefined && !locked ? " (new)" : "")}
         </span>
-        {!backend.api && <FilePicker onPick={open}>Open</FilePicker>}
+        {backend.api ? (
+          <Button kind="quiet" onClick={() => download("config.json", draft.text)}>
+            Export
+          </Button>
+        ) : (
+          <FilePicker onPick={open}>Open</FilePicker>
+        )}
         <Button lock={unchanged} onClick={() => revert(draft, name)}>
           Revert
         </Button>

@@ -49,7 +49,7 @@ function Suggested({ analyst, past, state, configs, isMidEdit, layer, draft }: P
       {value?.rules.length === 0 && <p class="faint">There is no rule to suggest.</p>}
       <ul class="suggestions">
         {value?.rules.map((rule) => (
-          <li key={rule.surface + rule.text} title={`Such as: ${rule.example}`}>
+          <li key={rule.surface + rule.text} title={`Such as: ${visible(rule.example)}`}>
             <span class="faint">{rule.surface}</span>
             <code>{visible(rule.text)}</code>
             <span class="faint">saves {number(rule.saves)}</span>

@@ -8,6 +8,7 @@ import { Field } from "../form/field.tsx";
 import { attempt } from "../ui/dialog.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { revert, StaleNote, shortPath } from "../ui/files.tsx";
+import { useSaveKey } from "../ui/hooks.ts";
 import { Button, Note, Section } from "../ui/parts.tsx";
 import type { DetailProps } from "./resource-view.tsx";
 import { routeOf } from "./store.ts";
@@ -20,7 +21,12 @@ function canonical(text: string): string {
   return JSON.stringify({ enabled: enabled || undefined, backend, timeoutMs });
 }
 
-export function DelegationCard({ store, row: { key, selector, delegation }, unsaved }: DetailProps<ProfileRow>) {
+export function DelegationCard({
+  store,
+  row: { key, selector, delegation },
+  isShown,
+  unsaved,
+}: DetailProps<ProfileRow>) {
   const { file, entry, inherited, diagnostics } = delegation;
   const draft = useDraft(canonical(JSON.stringify(entry)));
   unsaved.current.delegation = draft.isDirty;
@@ -33,6 +39,8 @@ export function DelegationCard({ store, row: { key, selector, delegation }, unsa
       draft.markSaved();
       return `Saved the delegation of ${selector}.`;
     });
+  const saveLock = store.writeLock ?? (unchanged || stale);
+  useSaveKey(isShown, () => saveLock || save());
   const effective = (name: string, value: string | number, source: string) => {
     const own = root.at(name);
     return visible(own.value === undefined ? `${value} (${source})` : `${own.text} (${key.scope}-profile)`);
@@ -42,7 +50,7 @@ export function DelegationCard({ store, row: { key, selector, delegation }, unsa
       <Button label="Revert delegation" lock={unchanged} onClick={() => revert(draft, "the delegation")}>
         Revert
       </Button>
-      <Button label="Save delegation" kind="primary" lock={store.writeLock ?? (unchanged || stale)} onClick={save}>
+      <Button label="Save delegation" kind="primary" lock={saveLock} onClick={save}>
         Save
       </Button>
     </>
