@@ -6,5 +6,6 @@ export default defineConfig({
     // Many tests start real processes, which is slow on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    maxWorkers: "100%",
   },
 });

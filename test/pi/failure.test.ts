@@ -56,13 +56,12 @@ test("a missing grammar blocks only the calls that need it", async () => {
 
 test("after a trap the call is blocked, and the gate recovers by itself", async () => {
   const trapOnce = `
-    const instantiate = WebAssembly.instantiate;
+    const { Instance } = WebAssembly;
     export default () => {
-      WebAssembly.instantiate = async (...args) => {
-        WebAssembly.instantiate = instantiate;
-        const { exports } = await instantiate(...args);
+      WebAssembly.Instance = function (module) {
+        WebAssembly.Instance = Instance;
         const checkProfile = () => { throw new WebAssembly.RuntimeError("unreachable"); };
-        return { exports: { ...exports, checkProfile } };
+        return { exports: { ...new Instance(module).exports, checkProfile } };
       };
     };`;
   const pi = await createPi({ extensions: [trapOnce] });
