@@ -80,7 +80,9 @@ inTemporaryFolder((root) => {
     start: () => start(workspace, gates),
     command: () => command(workspace),
     rules: () => script(workspace, wicket, "rule-count"),
-    soak: () => script(workspace, wicket, "soak"),
+    soak: () => {
+      for (const gate of gates.filter(({ role }) => role !== "peer")) script(workspace, gate, "soak");
+    },
   };
   const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
   if (unknown) throw new Error(`There is no part "${unknown}". Choose from: ${Object.keys(parts).join(", ")}.`);

@@ -17,8 +17,8 @@ import { FOLDER_SIZES, type Input, SHAPES } from "./shapes.ts";
 import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
 
 const FACTOR = 10;
-/** Linear growth is 10x and quadratic growth 100x. This is their geometric mean, since caches and garbage add noise. */
-const MOST_GROWTH = 32;
+/** Linear growth is 10x and quadratic growth 100x. Caches and garbage add some, and a busy machine adds more. */
+const MOST_GROWTH = 25;
 /** Below these, a ratio is noise. */
 const LEAST = { milliseconds: 2, megabytes: 2 };
 const ROUNDS = 9;

@@ -1,4 +1,4 @@
-// Sends a million calls through Wicket in a Pi session, and prints the memory in use along the way.
+// Sends a million calls through a gate in a Pi session, and prints the memory in use along the way.
 import { json } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import type { Job } from "./measure.ts";
@@ -11,6 +11,7 @@ const { gate, workloads } = (await json(process.stdin)) as Omit<Job, "resultFile
 const runner = await startSession(gate);
 const calls = workloads.flatMap((workload) => workload.calls).map((call) => JSON.stringify(call));
 
+console.log(`Memory of a session, with the gate: ${gate.name}`);
 for (let made = 1; made <= CALLS; made++) {
   // No two calls are the same, so that anything kept by input or by path would grow.
   const call = JSON.parse((calls[made % calls.length] as string).replace(/\.ts\b/, `${made}.ts`));
