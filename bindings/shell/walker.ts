@@ -26,7 +26,6 @@ export interface Line {
   readonly parses: boolean;
 }
 
-const AGENT: Output = { kind: "agent" };
 const CAPTURED: Output = { kind: "captured" };
 /** How much of a call's loops is read once for each value, in characters. */
 const MOST_UNROLLED = 32_768;
@@ -53,6 +52,8 @@ function mayDivertOutput({ kind, targets }: Redirect): boolean {
 class Walker {
   units: Unit[] = [];
   doubts = 0;
+  /** A job in the background can cut into any line of the call's output, which then no longer arrives whole. */
+  readonly toAgent: { kind: Output["kind"] } = { kind: "agent" };
   readonly #tools: Tools;
   readonly #scope: Scope;
   readonly #reader: UnitReader;
@@ -103,6 +104,7 @@ class Walker {
       const { operator: next } = (script[last] as Statement).command;
       // The first command of a list always runs, and a later one is sure to have run only along a chain of `&&`.
       if (operator !== Operator.And && operator !== Operator.Or) sureMark = this.#scope.mark;
+      if (next === Operator.Background) this.toAgent.kind = "captured";
       if (next === Operator.Background) this.#scope.forgetSince(startMark);
       else if (operator === Operator.Or || next !== Operator.And) this.#scope.forgetSince(sureMark);
       if (next !== Operator.And && next !== Operator.Or) startMark = this.#scope.mark;
@@ -251,7 +253,7 @@ class Walker {
     const unit = this.#unit(
       `${variable === undefined ? "case" : "for"} ${statement.command.text}`,
       directories,
-      AGENT,
+      this.toAgent,
       false,
     );
     const words = this.#expand(statement, unit);
@@ -285,7 +287,11 @@ class Walker {
 export function readLine(text: string, tools: Tools, locator: Locator): Line {
   const walker = new Walker(tools, locator);
   // bash gets UTF-8, in which all lone surrogates are the same character.
-  walker.run(text.toWellFormed(), { known: [locator.place.startDir ?? locator.place.cwd], lost: false }, AGENT);
+  walker.run(
+    text.toWellFormed(),
+    { known: [locator.place.startDir ?? locator.place.cwd], lost: false },
+    walker.toAgent,
+  );
   // macOS still ships bash 3.2.
   const harmless = locator.place.platform === "darwin" ? 0 : 1 << Doubt.OldBash;
   return { units: walker.units, parses: (walker.doubts & ~harmless) === 0 };

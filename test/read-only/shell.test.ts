@@ -83,9 +83,11 @@ describe("a glob that names a variable", () => {
 });
 
 describe("a search that leaves by another descriptor is not followed", () => {
-  allows(["rg x 2>&1 | head", "cat f.txt >&2"]);
+  allows(["rg x 2>&1 | head", "cat f.txt >&2", "rg -l x & cat f.txt"]);
   stops([
     "{ rg x >&2 | wc -l; } 2>&1 | cut -c9-",
+    "rg x & rg y",
+    "(cat f.txt &); git diff",
     "{ rg x | head >&3 | wc -l; } 3>&1 | cut -c9-",
     "{ { git diff; } >&2 | wc -l; } 2>&1 | tail",
   ]);
