@@ -104,9 +104,10 @@ class Walker {
       const { operator: next } = (script[last] as Statement).command;
       // The first command of a list always runs, and a later one is sure to have run only along a chain of `&&`.
       if (operator !== Operator.And && operator !== Operator.Or) sureMark = this.#scope.mark;
-      if (next === Operator.Background) this.toAgent.kind = "captured";
-      if (next === Operator.Background) this.#scope.forgetSince(startMark);
-      else if (operator === Operator.Or || next !== Operator.And) this.#scope.forgetSince(sureMark);
+      if (next === Operator.Background) {
+        this.toAgent.kind = "captured";
+        this.#scope.forgetSince(startMark);
+      } else if (operator === Operator.Or || next !== Operator.And) this.#scope.forgetSince(sureMark);
       if (next !== Operator.And && next !== Operator.Or) startMark = this.#scope.mark;
       operator = next;
       if (operator === Operator.Background) outcome = either(listStart);
