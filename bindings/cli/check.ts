@@ -3,15 +3,13 @@ import { once } from "node:events";
 import { isObject, lineBatches, parseLine } from "../history/lines.ts";
 import { loadWorkspace, readWorkspace } from "../host/workspace.ts";
 import { toolSlip } from "../policy/config/layer.ts";
-import { FILE_TOOLS, SHELL_TOOLS } from "../policy/config/schema.ts";
+import { FILE_TOOLS, isFileTool, isShellTool, SHELL_TOOLS } from "../policy/config/schema.ts";
 import type { Call, Decision } from "../policy/decision.ts";
 import { describeDecision, explain, readOnlyCancelOf, visible } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Scope } from "../scope/locations.ts";
 import { printNotes } from "./configs.ts";
 import { Exit, UsageError } from "./exit.ts";
-
-const isOneOf = (names: readonly string[], name: string): boolean => names.includes(name);
 
 function parseJson(text: string): unknown {
   try {
@@ -25,7 +23,7 @@ function callFrom(tool: string, operands: readonly string[]): Call {
   const [operand] = operands;
   if (operands.length > 1)
     throw new UsageError('Give the command as one argument, in quotes: wicket check "git status".');
-  if (isOneOf(SHELL_TOOLS, tool)) {
+  if (isShellTool(tool)) {
     if (operand === undefined) throw new UsageError('Give a command to check: wicket check "git status".');
     return {
       tool,
@@ -33,7 +31,7 @@ function callFrom(tool: string, operands: readonly string[]): Call {
     };
   }
   if (operand === undefined) return { tool, input: {} };
-  const input = isOneOf(FILE_TOOLS, tool) && !operand.startsWith("{") ? { path: operand } : parseJson(operand);
+  const input = isFileTool(tool) && !operand.startsWith("{") ? { path: operand } : parseJson(operand);
   if (!isObject(input)) throw new UsageError("The input must be a JSON object.");
   return { tool, input };
 }

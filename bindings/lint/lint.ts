@@ -1,12 +1,13 @@
 // Mistakes in a valid policy. Nothing here runs when a policy loads.
 import { blanketOfCommands, blanketOfPaths } from "../gate/remember/blanket.ts";
 import type { Example, Rule } from "../policy/config/layer.ts";
+import { isShellTool } from "../policy/config/schema.ts";
 import { byPosition, type Diagnostic, type Position } from "../policy/config/source.ts";
 import { brief, explain } from "../policy/explain.ts";
 import { grouped } from "../policy/grouped.ts";
 import type { Policy } from "../policy/policy.ts";
 import { overriddenRules } from "./dead-rules.ts";
-import { isShellSurface, whyUnmatchable } from "./unmatchable.ts";
+import { whyUnmatchable } from "./unmatchable.ts";
 
 function at({ file, line, column }: Position, severity: Diagnostic["severity"], message: string): Diagnostic {
   return { file, line, column, severity, message };
@@ -23,7 +24,7 @@ function overriddenBy(rule: Rule, { pattern, surface, action, line, column }: Ru
 
 function whyBlanket({ surface, pattern }: Rule, { inspector }: Policy): string | undefined {
   if (surface === "*") return "it covers every call that no other rule does";
-  if (isShellSurface(surface)) return blanketOfCommands(pattern);
+  if (isShellTool(surface)) return blanketOfCommands(pattern);
   return surface.startsWith("external") ? blanketOfPaths(pattern, inspector.place) : undefined;
 }
 
@@ -34,7 +35,7 @@ function faultsIn(rules: readonly Rule[], policy: Policy): [Rule, string][] {
   const faultOf = (rule: Rule): string | undefined => {
     const never = whyUnmatchable(rule, policy);
     if (never) return `can never match: ${never}.`;
-    if (isShellSurface(rule.surface) && policy.inspector.isChain(rule.pattern)) {
+    if (isShellTool(rule.surface) && policy.inspector.isChain(rule.pattern)) {
       // After a stricter rule of its kind, it may be an exception to that.
       followsChain ||= rule.action !== "allow";
       return followsChain

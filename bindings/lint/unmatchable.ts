@@ -1,6 +1,6 @@
 // Rules that no call can match.
 import type { Rule } from "../policy/config/layer.ts";
-import { SHELL_TOOLS } from "../policy/config/schema.ts";
+import { isShellTool } from "../policy/config/schema.ts";
 import type { Policy } from "../policy/policy.ts";
 import { expandHome, isPathSurface } from "../policy/rules/path-rules.ts";
 
@@ -43,14 +43,10 @@ function ofCustomTool({ surface, pattern }: Rule, policy: Policy): string | unde
     : "a custom tool's patterns are matched against its name";
 }
 
-export function isShellSurface(surface: string): boolean {
-  return SHELL_TOOLS.some((tool) => tool === surface);
-}
-
 /** Why a rule can never match, if so. */
 export function whyUnmatchable(rule: Rule, policy: Policy): string | undefined {
   const { surface, pattern } = rule;
   const mistake = mistakeIn(pattern, IN_ANY_PATTERN);
-  if (mistake || surface === "*" || isShellSurface(surface)) return mistake;
+  if (mistake || surface === "*" || isShellTool(surface)) return mistake;
   return isPathSurface(surface) ? ofPath(rule, policy) : ofCustomTool(rule, policy);
 }

@@ -1,12 +1,12 @@
 // The calls of one model reply. Pi has them all judged before any runs, so one can plant a link under another's path.
 import { existsSync } from "node:fs";
 import { type Outcome, objects } from "../gate/outcome.ts";
-import { FILE_TOOLS } from "../policy/config/schema.ts";
+import { isFileTool } from "../policy/config/schema.ts";
 import type { Vote } from "../policy/decision.ts";
 import type { Policy } from "../policy/policy.ts";
 
 function mayCreateLinks({ request, decision }: Outcome): boolean {
-  if (request.tool !== "bash") return !(FILE_TOOLS as readonly string[]).includes(request.tool);
+  if (request.tool !== "bash") return !isFileTool(request.tool);
   return decision.votes.some(({ object, basis }) => object === "command" && basis.kind !== "profile");
 }
 
@@ -44,7 +44,7 @@ export class Batch {
 
   /** An objection to one of the call's paths that was not there when the call was allowed. */
   async newObjection(outcome: Outcome, policy: Policy): Promise<Vote | undefined> {
-    const isExposed = this.#hasRivals && (FILE_TOOLS as readonly string[]).includes(outcome.request.tool);
+    const isExposed = this.#hasRivals && isFileTool(outcome.request.tool);
     if (!isExposed && this.#linkMakers <= Number(mayCreateLinks(outcome))) return undefined;
     const { action, votes } = await policy.decide(outcome.request);
     const keyOf = (vote: Vote) =>

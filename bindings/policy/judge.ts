@@ -8,7 +8,7 @@ import { type Line, readLine } from "../shell/walker.ts";
 import { Wrappers } from "../shell/wrappers.ts";
 import { CommandJudge, type CommandParts } from "./command-judge.ts";
 import type { LayerName, Rule } from "./config/layer.ts";
-import { FILE_TOOLS, type Settings } from "./config/schema.ts";
+import { isFileTool, type Settings } from "./config/schema.ts";
 import { type Call, declaredInputs, type Vote, vote } from "./decision.ts";
 import { type ChildKind, Defaults, type Matches } from "./defaults.ts";
 import { Inspector } from "./inspector.ts";
@@ -39,7 +39,6 @@ export interface Layers {
 /** The call's input is not what its tool takes. */
 export class InvalidCall extends Error {}
 
-const FILE_TOOL_NAMES: ReadonlySet<string> = new Set(FILE_TOOLS);
 const NEEDS_PATH = new Set(["read", "write", "edit"]);
 
 function textIn({ tool, input }: Call, field: string, isOptional = false): string {
@@ -119,7 +118,7 @@ export class Judge {
     if (call.tool === "bash") return this.#withStart(this.#bashVotes(textIn(call, "command"), locator), locator);
     if (call.tool === "powershell")
       return this.#withStart(judgePowerShell(textIn(call, "command"), this.#powerShell, locator), locator);
-    if (FILE_TOOL_NAMES.has(call.tool)) return this.#fileToolVotes(call, locator);
+    if (isFileTool(call.tool)) return this.#fileToolVotes(call, locator);
     return [...(isGated ? [this.#customToolVote(call.tool)] : []), ...this.#declaredVotes(call, locator)];
   }
 

@@ -1,5 +1,5 @@
 // The parts of a call that asked, each as the surface and the text that a rule for it must match.
-import { FILE_TOOLS } from "../../policy/config/schema.ts";
+import { isFileTool } from "../../policy/config/schema.ts";
 import { type Call, commandsIn, type Decision, type Vote } from "../../policy/decision.ts";
 import type { Inspector } from "../../policy/inspector.ts";
 import { plainSpelling } from "../../policy/spellings.ts";
@@ -36,8 +36,9 @@ function targetOf(vote: Vote, { tool }: Call, units: Unit[], locator: Locator): 
   if (object === "pipeline" || vote.unresolved) return undefined;
   if (object === "redirect") return onPath("write", subject);
   if (object !== "tool") return onPath(`${object === "path" ? "path" : "external_directory"}_${direction}`, subject);
-  const isFileTool = FILE_TOOLS.some((name) => name === tool);
-  return isFileTool ? onPath(tool, subject.slice(tool.length + 1)) : { surface: tool, kind: "tool", text: tool, vote };
+  return isFileTool(tool)
+    ? onPath(tool, subject.slice(tool.length + 1))
+    : { surface: tool, kind: "tool", text: tool, vote };
 }
 
 /** One for each vote that objects: undefined for a part that no rule can name. */

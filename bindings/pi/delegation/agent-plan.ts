@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Agent } from "../../delegation/agent-file.ts";
 import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
 import { seal } from "../../delegation/plan.ts";
-import { FILE_TOOLS, SHELL_TOOLS } from "../../policy/config/schema.ts";
+import { FILE_TOOLS, isShellTool, SHELL_TOOLS } from "../../policy/config/schema.ts";
 import { READING_TOOLS } from "../../policy/defaults.ts";
 import { brief, visible } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -37,7 +37,7 @@ function objectionTo(
   // Pi leaves the searching tools off by default, and they show no more than `read` does.
   const isOn = pi.getActiveTools().some((name) => name === tool || (name === "read" && READING_TOOLS.has(tool)));
   if (source === undefined || !isOn || session.stackDenial?.(tool)) return "the parent may not use it";
-  if (!SHELL_TOOLS.some((name) => name === tool)) return undefined;
+  if (!isShellTool(tool)) return undefined;
   if (source !== `builtin:${tool}`) return "an extension replaces it in the parent";
   const [parents, { shell }] = [pi.getSettings(), readPiFacts({ cwd, agentDir, trusted })];
   const isSame = parents.shellPath === shell.shellPath && parents.shellCommandPrefix === shell.shellCommandPrefix;

@@ -4,7 +4,7 @@ import type { KeyId } from "@earendil-works/pi-tui";
 import type { Choice, Question } from "../../gate/approval.ts";
 import { NO_MODEL } from "../../gate/gate.ts";
 import { objects } from "../../gate/outcome.ts";
-import { SHELL_TOOLS } from "../../policy/config/schema.ts";
+import { isShellTool } from "../../policy/config/schema.ts";
 import type { Vote } from "../../policy/decision.ts";
 import { brief, describeAdjustment, describeCause, describeSubject, visible } from "../../policy/explain.ts";
 import { readText, textIfRead } from "../../scope/files.ts";
@@ -96,7 +96,7 @@ function diff(runtime: Runtime, before: string, after: string): Line[] {
 
 function subjectOf(runtime: Runtime, { request, decision }: Question, cwd: string): Pick<Content, "title" | "body"> {
   const { tool, input } = request;
-  if (SHELL_TOOLS.some((name) => name === tool)) {
+  if (isShellTool(tool)) {
     return { title: "Run this command?", body: markedCommand(String(input.command), decision.votes.filter(objects)) };
   }
   const path: Line = [{ text: visible(String(input.path)), tone: "marked" }];

@@ -21,6 +21,8 @@ export const GROUPS = [
 export const RISK_LEVELS = ["low", "medium", "high", "critical"] as const;
 export const FILE_TOOLS = ["read", "grep", "find", "ls", "write", "edit"] as const;
 export const SHELL_TOOLS = ["bash", "powershell"] as const;
+export const isFileTool = (tool: string): boolean => (FILE_TOOLS as readonly string[]).includes(tool);
+export const isShellTool = (tool: string): boolean => (SHELL_TOOLS as readonly string[]).includes(tool);
 export const PATH_SURFACES = [
   "path_read",
   "path_write",

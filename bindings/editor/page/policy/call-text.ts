@@ -1,6 +1,6 @@
 // A tool call as the text that one types for it.
 import { isObject } from "../../../history/lines.ts";
-import { FILE_TOOLS, SHELL_TOOLS } from "../../../policy/config/schema.ts";
+import { isFileTool, isShellTool } from "../../../policy/config/schema.ts";
 import type { Call } from "../../../policy/decision.ts";
 
 export interface TypedCall {
@@ -10,8 +10,8 @@ export interface TypedCall {
 
 /** The field that plain text stands for. Any input can also be written as JSON. */
 export function mainField(tool: string): "command" | "path" | undefined {
-  if (SHELL_TOOLS.some((name) => name === tool)) return "command";
-  return FILE_TOOLS.some((name) => name === tool) ? "path" : undefined;
+  if (isShellTool(tool)) return "command";
+  return isFileTool(tool) ? "path" : undefined;
 }
 
 const JSON_START = /^\{\s*(?:"|\}\s*$)/;
