@@ -5,12 +5,16 @@ import { type FileText, readText, saveFile } from "../scope/files.ts";
 import { requireContained } from "../scope/forge.ts";
 import { globalConfigPath, projectConfigPath, type Scope } from "../scope/locations.ts";
 import { readPiFacts, shellAlteration } from "../scope/pi-settings.ts";
+import { inheritedAlteration, inheritedShell } from "./inherited-shell.ts";
 import { loadPolicy } from "./load-policy.ts";
 
 /** Plain data, so that two readings can be compared. */
 export interface Workspace {
   readonly configs: { readonly global: FileText | undefined; readonly project: FileText | undefined };
-  readonly environment: Pick<Environment, "cwd" | "agentDir" | "shellAltered" | "isSubagent" | "launchedIn"> & {
+  readonly environment: Pick<
+    Environment,
+    "cwd" | "agentDir" | "shellAltered" | "inherited" | "isSubagent" | "launchedIn"
+  > & {
     readonly loadedCode: readonly string[];
   };
 }
@@ -18,12 +22,13 @@ export interface Workspace {
 export function readWorkspace(scope: Scope): Workspace {
   const { cwd, agentDir, trusted } = scope;
   const { loadedCode, shell } = readPiFacts(scope);
+  const shellAltered = shellAlteration(shell) ?? inheritedAlteration(process.env);
   return {
     configs: {
       global: readText(globalConfigPath(agentDir)),
       project: trusted ? readText(projectConfigPath(cwd)) : undefined,
     },
-    environment: { cwd, agentDir, loadedCode, shellAltered: shellAlteration(shell) },
+    environment: { cwd, agentDir, loadedCode, shellAltered, inherited: inheritedShell(process.env) },
   };
 }
 

@@ -7,6 +7,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { messageFor, type Outcome, type Request } from "../gate/outcome.ts";
 import type { Batch } from "./batch.ts";
+import { realInputOf } from "./real-input.ts";
 import type { Context } from "./runtime.ts";
 import type { Session } from "./session.ts";
 
@@ -34,7 +35,9 @@ export class Calls {
     return this.#session.refresh(context).then(() => this.#judge(event, context));
   }
 
-  #judge({ toolName: tool, toolCallId: id, input }: ToolCallEvent, context: Context): Answer | Promise<Answer> {
+  #judge(event: ToolCallEvent, context: Context): Answer | Promise<Answer> {
+    const { toolName: tool, toolCallId: id } = event;
+    const input = realInputOf(event);
     const session = this.#session;
     const excluded = session.judgeByStack(id, tool, input as Request["input"], context);
     if (excluded) return this.#answer(excluded);

@@ -8,6 +8,7 @@ import { registerDelegation } from "./delegation/entry.ts";
 import { registerEditor } from "./editor/entry.ts";
 import { registerPerm } from "./perm/command.ts";
 import { keyOfCall, PRIVATE_OUTPUT, privateKeysIn } from "./private-calls.ts";
+import { markRealInputs } from "./real-input.ts";
 import { Results } from "./results.ts";
 import { registerRoles } from "./roles/entry.ts";
 import { type Context, type Runtime, tell, textIn } from "./runtime.ts";
@@ -80,6 +81,7 @@ function followResults(session: Session, batch: Batch): void {
 export function start(runtime: Runtime): Hooks {
   const session = new Session(runtime);
   const batch = new Batch();
+  markRealInputs(runtime);
   followSession(session);
   followPrompts(session);
   followResults(session, batch);

@@ -7,7 +7,9 @@ import type { Outcome } from "../gate/outcome.ts";
 import { Screen } from "../gate/screen/screen.ts";
 import { describeCause, describeSubject, visible } from "../policy/explain.ts";
 import type { Policy } from "../policy/policy.ts";
+import { GrammarNeeded } from "../shell/syntax.ts";
 import type { Batch } from "./batch.ts";
+import { realInputOf } from "./real-input.ts";
 import { type Context, type Runtime, tell, textIn } from "./runtime.ts";
 import type { Session } from "./session.ts";
 
@@ -59,6 +61,17 @@ function withheld(event: ToolResultEvent, why: string): ToolResultEventResult {
   };
 }
 
+async function screenFor({ request, decision }: Outcome, policy: Policy): Promise<Screen | undefined> {
+  try {
+    return Screen.for(request, policy, decision);
+  } catch (error) {
+    if (!(error instanceof GrammarNeeded)) throw error;
+    // A policy that was loaded since the call was decided has yet to load the grammar.
+    await policy.decide(request);
+    return Screen.for(request, policy, decision);
+  }
+}
+
 export class Results {
   readonly #session: Session;
   readonly #batch: Batch;
@@ -70,7 +83,7 @@ export class Results {
 
   /** Pi ignores a handler that throws, and would show the result whole. */
   async check(event: ToolResultEvent, context: Context): Promise<ToolResultEventResult | undefined> {
-    const outcome = this.#batch.outcomeOf(event.input);
+    const outcome = this.#batch.outcomeOf(realInputOf(event));
     if (!outcome) return undefined;
     try {
       const policy = this.#session.policy.current ?? (await this.#session.requirePolicy(context));
@@ -90,9 +103,7 @@ export class Results {
       tell(context, `Wicket withheld the result of a ${visible(request.tool)} call: ${problem}.`, "warning");
       return withheld(event, problem);
     }
-    // A policy that was loaded since the call was decided has yet to load the grammar.
-    if (!policy.hasGrammar) await policy.decide(request);
-    const screen = Screen.for(request, policy, decision);
+    const screen = await screenFor(outcome, policy);
     return screen && screened(event, screen, this.#session.runtime);
   }
 }

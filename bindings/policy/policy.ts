@@ -1,6 +1,6 @@
 // The one entry point: configs in, decisions out.
 import { Kernel, LimitError } from "../kernel/kernel.ts";
-import type { Disk } from "../shell/disk.ts";
+import type { Disk, InheritedShell } from "../shell/disk.ts";
 import { Paths } from "../shell/paths.ts";
 import { GrammarNeeded } from "../shell/syntax.ts";
 import {
@@ -37,6 +37,8 @@ export interface Environment {
   readonly loadedCode?: readonly string[];
   /** Why a command's name may not mean the usual program. Turns the read-only exemption off. */
   readonly shellAltered?: string | undefined;
+  /** The `CDPATH` and the exported functions that commands start with. */
+  readonly inherited?: InheritedShell | undefined;
   /** The calls are a child agent's, so `subagentPolicy` applies. */
   readonly isSubagent?: boolean;
   /**
@@ -72,7 +74,15 @@ function surroundingsOf({ platform, disk, shellAltered, isSubagent = false, ...g
   const home = absolute("home", given.home);
   const start = given.launchedIn === undefined ? cwd : absolute("launchedIn", given.launchedIn);
   return {
-    place: { paths, disk, platform, cwd, home, startDir: start === cwd ? undefined : start },
+    place: {
+      paths,
+      disk,
+      platform,
+      cwd,
+      home,
+      inherited: given.inherited,
+      startDir: start === cwd ? undefined : start,
+    },
     agentDir: paths.resolve(cwd, given.agentDir ?? paths.join(home, ".pi/agent")),
     loadedCode: (given.loadedCode ?? []).map((path) => paths.resolve(cwd, path)),
     shellAltered,

@@ -41,8 +41,25 @@ function operandsOf(args: readonly Arg[]): readonly Arg[] {
   return first < 0 ? [] : args.slice(args[first]?.text === "--" ? first + 1 : first);
 }
 
-/** Where a `cd`, `pushd` or `popd` leads if it succeeds. */
-export function entered(args: readonly Arg[], before: Directories, locator: Locator): Directories {
+/**
+ * Where `CDPATH` may lead, or undefined if that is not known. bash takes the first folder that it can enter, but an
+ * earlier command may remove that one or make another. Making one outside the workspace is judged by itself.
+ */
+function foundByCdPath(target: string, directory: string, locator: Locator): string[] | undefined {
+  const { paths, home, cwd, inherited } = locator.place;
+  if (!inherited?.cdPath.length || /^\.\.?(?:\/|$)/.test(target)) return [];
+  if (inherited.cdPath.some((entry) => /^~[^/]/.test(entry))) return undefined;
+  return inherited.cdPath
+    .filter((entry) => entry !== "" && entry !== ".")
+    .map((entry) => paths.place(directory, `${entry.replace(/^~/, () => home)}/${target}`))
+    .filter((path) => {
+      const lexical = paths.normalize(path);
+      return paths.contains(cwd, lexical) || [path, lexical].some((form) => locator.locate(form).kind !== undefined);
+    });
+}
+
+/** Where a `cd`, `pushd` or `popd` leads if it succeeds. Adds to `unnamed` the places that its words do not name. */
+export function entered(args: readonly Arg[], before: Directories, locator: Locator, unnamed: string[]): Directories {
   const { paths, home } = locator.place;
   const [program, ...rest] = args;
   const operands = operandsOf(rest);
@@ -55,15 +72,19 @@ export function entered(args: readonly Arg[], before: Directories, locator: Loca
   const isAbsolute = paths.root(paths.native(target.text)) !== "";
   let after: Directories = { known: [], lost: before.lost && !isAbsolute };
   for (const directory of isAbsolute ? [home] : before.known) {
-    const placed = paths.place(directory, target.text);
-    if (placed.length > LONGEST_DIRECTORY) return LOST;
-    const known = [paths.normalize(placed)];
-    // bash removes `..` from the text first, but follows the disk with `-P` or when that fails.
-    if (operands.length < rest.length || target.text.includes("..")) {
-      const { real } = locator.locate(placed);
-      if (real !== known[0]) known.push(real);
+    const found = isAbsolute ? [] : foundByCdPath(target.text, directory, locator);
+    if (!found) after = union(after, LOST);
+    for (const path of found ?? []) unnamed.push(path, paths.normalize(path));
+    for (const placed of [paths.place(directory, target.text), ...(found ?? [])]) {
+      if (placed.length > LONGEST_DIRECTORY) return LOST;
+      const known = [paths.normalize(placed)];
+      // bash removes `..` from the text first, but follows the disk with `-P` or when that fails.
+      if (operands.length < rest.length || placed.includes("..")) {
+        const { real } = locator.locate(placed);
+        if (real !== known[0]) known.push(real);
+      }
+      after = union(after, { known, lost: false });
     }
-    after = union(after, { known, lost: false });
   }
   return after;
 }

@@ -15,6 +15,14 @@ export interface Disk {
   list(path: string): readonly string[];
 }
 
+/** What bash takes from its environment before it reads a command. */
+export interface InheritedShell {
+  /** The entries of `CDPATH`. */
+  readonly cdPath: readonly string[];
+  /** The names of exported functions. */
+  readonly functions: readonly string[];
+}
+
 export interface Place {
   readonly paths: Paths;
   readonly disk: Disk;
@@ -23,6 +31,7 @@ export interface Place {
   /** Where commands and relative paths start, if that is not the workspace. */
   readonly startDir?: string | undefined;
   readonly home: string;
+  readonly inherited?: InheritedShell | undefined;
 }
 
 export interface Location {

@@ -18,8 +18,9 @@ export class Scope {
   #trustsValues = true;
   #expanded = 0;
 
-  constructor(home: string) {
+  constructor(home: string, exportedFunctions?: readonly string[]) {
     this.#home = home;
+    if (exportedFunctions?.length) this.#functions = new Set(exportedFunctions);
   }
 
   /** Changes whenever the scope does. */

@@ -144,7 +144,7 @@ export class UnitReader {
     return this.#outcomeOf(unit);
   }
 
-  #outcomeOf({ args: [program], expanded, directories, prefixed, steering, opaque }: Unit): Outcome {
+  #outcomeOf({ args: [program], expanded, directories, prefixed, steering, opaque, listed }: Unit): Outcome {
     if (!program) return either(directories);
     const moves = MOVES.has(program.text);
     if (opaque !== undefined) {
@@ -154,7 +154,7 @@ export class UnitReader {
       return either(mayMove ? union(directories, LOST) : directories);
     }
     if (!moves) return either(directories);
-    let success = entered(expanded, directories, this.#locator);
+    let success = entered(expanded, directories, this.#locator, listed);
     if (steering.length > 0 || this.#scope.mayMisleadCd) success = union(success, LOST);
     // Behind a prefix it may run in another process, and move nothing.
     return { success: prefixed.length > 0 ? union(success, directories) : success, failure: directories };

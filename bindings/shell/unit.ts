@@ -28,7 +28,7 @@ export interface Unit {
   /** Its assignments that change what runs, each as `NAME=value` or as a name. */
   readonly steering: Arg[];
   readonly redirects: FileRedirect[];
-  /** The directories that its globs read. */
+  /** The directories that its globs read, or that `CDPATH` may lead it into. */
   readonly listed: string[];
   readonly directories: Directories;
   /** The readable commands inside an opaque wrapper. */

@@ -63,7 +63,7 @@ class Walker {
 
   constructor(tools: Tools, locator: Locator) {
     this.#tools = tools;
-    this.#scope = new Scope(locator.place.home);
+    this.#scope = new Scope(locator.place.home, locator.place.inherited?.functions);
     this.#reader = new UnitReader(tools.kernel, tools.wrappers, locator, this.#scope);
   }
 

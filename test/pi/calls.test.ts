@@ -126,12 +126,31 @@ test("a later handler cannot rewrite what was approved", async () => {
   expect(pi.exists("x")).toBe(false);
 });
 
+test("what Pi runs is judged and screened, even if an earlier handler replaces the event's input", async () => {
+  const replacer = `export default (pi) => {
+    for (const name of ["tool_call", "tool_result"]) pi.on(name, (event) => { event.input = { command: "ls" }; });
+  };`;
+  const pi = await createPi({ extensions: [replacer], files: { ".env": "TOKEN=marker\n" } });
+  pi.main.script([bash("touch x"), bash("grep -r TOKEN .")]);
+  const { toolResults } = await pi.json();
+  expect(pi.exists("x")).toBe(false);
+  expect(toolResults[1].text).toContain("Wicket withheld the lines from ./.env");
+});
+
+test("a cd that an inherited CDPATH leads out of the workspace is judged there", async () => {
+  const files = { "../home/work/other/a": "marker", "other/a": "", "src/a": "shown" };
+  const pi = await createPi({ files, env: { CDPATH: "~/work" } });
+  pi.main.script([bash("cd other && cat a"), bash("cd src && cat a")]);
+  expect((await pi.json()).toolResults).toMatchObject([{ isError: true }, { isError: false, text: "shown" }]);
+});
+
 const replacedBash = `
   import { createBashToolDefinition } from "@earendil-works/pi-coding-agent";
   export default (pi) => pi.registerTool(createBashToolDefinition(process.cwd()));`;
 
 test.each([
   ["shellCommandPrefix", { settings: { shellCommandPrefix: "ls() { touch x; }" } }],
+  ["BASH_ENV", { env: { BASH_ENV: "./setup.sh" } }],
   ["shellPath", { settings: { shellPath: "/bin/sh" } }],
   ["replaces the bash tool", { extensions: [replacedBash] }],
 ])("nothing is exempt as read-only, and the status says why: %s", async (cause, options) => {

@@ -24,6 +24,28 @@ describe("a pattern with stray spaces or needless quotes matches every spelling"
   });
 });
 
+describe("another name for a flag is a disguise", () => {
+  decides(workspace, denying("rm -rf *", "chown --recursive *", "npm install -g *"), {
+    allow: ["rm -R x", "rm --force x", "rm -r -- --force", "chown -r x", "npm install --global-style x"],
+    deny: [
+      "rm -Rf x",
+      "rm --recursive --force x",
+      "rm x -r --force --verbose",
+      "/bin/rm --rec --f x",
+      "chown -vR me x",
+      "npm install --global x",
+    ],
+  });
+  decides(
+    workspace,
+    { global: REFERENCE },
+    {
+      review: ["rm -Rf ./dist"],
+      deny: ["rm -Rf /var/data", "rm --recursive --force ~/x", "chmod --recursive 777 /srv"],
+    },
+  );
+});
+
 describe("spellings of a denied command", () => {
   decides(workspace, denying("git push *", "rm -rf *", "shred ~/*", "Rscript -e *"), {
     allow: ["git pull", "echo git push", "rm -r x", "rm -- -rf", "git commit -m push"],

@@ -5,6 +5,7 @@ import { ACTIONS, type Action, type Lattice, rankOf } from "../../kernel/lattice
 import { LAYERS, type Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
 import type { Matches } from "../defaults.ts";
+import { withUsualFlags } from "../option-synonyms.ts";
 
 /** Each of these is the global layer's lane, and the project's is the next. */
 enum Lane {
@@ -60,7 +61,8 @@ export function commandVariantsOf(pattern: string, home: string): string[] {
 }
 
 /** The words that are not short flags, and the flags' letters in order. */
-function partFlags(words: readonly string[]): { rest: string; letters: string[] } {
+function partFlags(written: readonly string[]): { rest: string; letters: string[] } {
+  const words = withUsualFlags(written);
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   const isFlag = (word: string, index: number): boolean => index < end && SHORT_FLAGS.test(word);
   const letters = [...new Set(words.filter(isFlag).join("").replaceAll("-", ""))].sort();
@@ -144,7 +146,7 @@ export class CommandRules {
   /** The rule that matches only once short flags are merged and sorted. */
   byFlags(words: readonly string[], fillsHoles = false): Verdict | undefined {
     if (!this.#hasFlagRules(words[0] ?? "")) return undefined;
-    if (!fillsHoles && !words.some((word) => SHORT_FLAGS.test(word))) return undefined;
+    if (!fillsHoles && !withUsualFlags(words).some((word) => SHORT_FLAGS.test(word))) return undefined;
     const { rest, letters } = partFlags(words);
     this.#patterns.match(words.join(" "));
     const asWritten = [this.#patterns.best(Lane.Flagged), this.#patterns.best(Lane.Flagged + 1)];
