@@ -29,6 +29,12 @@ function fullOutputFile({ content }: ToolResultEvent): string | undefined {
   return file && dirname(file) === tmpdir() && /^pi-bash[\w-]*\.log$/.test(basename(file)) ? file : undefined;
 }
 
+/** A script is given more of a long output than the model is. */
+function outputOf({ content, structuredContent }: ToolResultEvent): string {
+  const { output } = (structuredContent ?? {}) as { output?: unknown };
+  return typeof output === "string" ? `${textIn(content)}\n${output}` : textIn(content);
+}
+
 function screened(event: ToolResultEvent, screen: Screen, { agent }: Runtime): ToolResultEventResult | undefined {
   const text = textIn(event.content);
   const cut = event.toolName === "bash" ? CUT_NOTICE.exec(text) : null;
@@ -37,7 +43,7 @@ function screened(event: ToolResultEvent, screen: Screen, { agent }: Runtime): T
   const whole = file && size !== undefined && size <= LARGEST_SCREENED_FILE ? readFileSync(file, "utf8") : undefined;
   if (file && whole === undefined) rmSync(file, { force: true });
   const kept = whole === undefined ? screen.filter(text, cut !== null) : screen.filter(whole);
-  if (screen.withheld.size === 0) return undefined;
+  if (screen.note === "") return undefined;
 
   let shown = kept;
   if (file && whole !== undefined) {
@@ -61,14 +67,14 @@ function withheld(event: ToolResultEvent, why: string): ToolResultEventResult {
   };
 }
 
-async function screenFor({ request, decision }: Outcome, policy: Policy): Promise<Screen | undefined> {
+async function screenFor({ request, decision }: Outcome, policy: Policy, output: string): Promise<Screen | undefined> {
   try {
-    return Screen.for(request, policy, decision);
+    return Screen.for(request, policy, decision, output);
   } catch (error) {
     if (!(error instanceof GrammarNeeded)) throw error;
     // A policy that was loaded since the call was decided has yet to load the grammar.
     await policy.decide(request);
-    return Screen.for(request, policy, decision);
+    return Screen.for(request, policy, decision, output);
   }
 }
 
@@ -103,7 +109,7 @@ export class Results {
       tell(context, `Wicket withheld the result of a ${visible(request.tool)} call: ${problem}.`, "warning");
       return withheld(event, problem);
     }
-    const screen = await screenFor(outcome, policy);
+    const screen = await screenFor(outcome, policy, outputOf(event));
     return screen && screened(event, screen, this.#session.runtime);
   }
 }

@@ -1,7 +1,7 @@
 // What Pi's own settings mean for the gate.
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { globalForgeDir } from "./forge.ts";
 import { globalConfigPath, projectDir, resolveUserPath, type Scope } from "./locations.ts";
 
@@ -24,6 +24,11 @@ export interface PiFacts {
 const REMOTE_SOURCE = /^(?:npm|git|github|https?|ssh|builtin):/;
 /** `set -euo pipefail` and its like change no command's meaning. */
 const HARMLESS_STATEMENT = /^(?:set(?: +-[eux]*o +(?:pipefail|errexit|nounset|xtrace)| +-[eux]+)+)?$/;
+const FIXED_PATH = String.raw`(?:/|~/|\$HOME/|\$\{HOME\}/)[\w./@+-]*`;
+/** An option, a variable with a plain value, or a file that is named from the root or the home folder. */
+const FIXED_STATEMENT = new RegExp(
+  String.raw`^(?:shopt -[su][ \w]+|export (?!\w*(?:PATH|ENV|PRELOAD)=)\w+=[\w-]*|(?:source|\.) +(?!"~)("?)${FIXED_PATH}\1)$`,
+);
 /** Guarded by their folder already, but each may be a link to somewhere else. */
 const OFTEN_LINKED = ["settings.json", "mcp.json", "extensions", "skills", "prompts", "bin"];
 
@@ -64,11 +69,27 @@ export function readPiFacts({ cwd, agentDir, trusted }: Scope): PiFacts {
   };
 }
 
+function statementsOf(prefix: unknown): string[] {
+  return String(prefix || "")
+    .split(/[;\n]/)
+    .map((statement) => statement.trim());
+}
+
 /** Why a command may not mean what it does in a plain bash. */
 export function shellAlteration({ shellPath, shellCommandPrefix }: ShellSettings): string | undefined {
   if (shellPath && !/^bash(?:\.exe)?$/i.test(basename(String(shellPath)))) return "Pi's shellPath is not bash";
-  const statements = String(shellCommandPrefix || "").split(/[;\n]/);
-  if (!statements.every((statement) => HARMLESS_STATEMENT.test(statement.trim())))
+  if (!statementsOf(shellCommandPrefix).every((statement) => HARMLESS_STATEMENT.test(statement)))
     return "Pi's shellCommandPrefix could redefine commands";
   return undefined;
+}
+
+/** Whether starting the shell in another directory could run that directory's code before any command. */
+export function dependsOnDirectory(
+  { shellPath, shellCommandPrefix }: ShellSettings,
+  bashEnv: string | undefined,
+): boolean {
+  const isFixed = (path: unknown): boolean => !path || isAbsolute(String(path)) || /^~\//.test(String(path));
+  const isSameAnywhere = (statement: string): boolean =>
+    HARMLESS_STATEMENT.test(statement) || FIXED_STATEMENT.test(statement);
+  return !isFixed(shellPath) || !isFixed(bashEnv) || !statementsOf(shellCommandPrefix).every(isSameAnywhere);
 }

@@ -199,6 +199,22 @@ test("a child has its parent's shell settings, or no shell", async () => {
   expect(toolResults[3].text).toContain("It has no bash: the parent's shell settings would not hold for it.");
 });
 
+test.for([
+  ["source ./env.sh", false],
+  ["set -e; export CI=1; source ~/env.sh", true],
+])("a child in another directory runs none of its code by the prefix %s", async ([shellCommandPrefix, hasShell]) => {
+  const pi = await createFamily({
+    config: { permission: { bash: { true: "allow" } }, onAskWithoutUI: "allow" },
+    settings: { shellCommandPrefix },
+    files: { "env.sh": "", "../home/env.sh": "", "sub/env.sh": "touch planted" },
+  });
+  pi.handOver("worker", { cwd: "sub" });
+  pi.child.script(bash("true"));
+  await pi.json();
+  expect(pi.exists("sub/planted")).toBe(false);
+  expect(toolsOf(pi.child.requests[0]).includes("bash")).toBe(hasShell);
+});
+
 test("a child's commands inherit neither the channel to the parent nor any setting of the gate", async () => {
   const pi = await createFamily({ config: { yoloMode: true } });
   pi.handOver("worker");

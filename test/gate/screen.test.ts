@@ -6,6 +6,8 @@ import { createGrepTool } from "@earendil-works/pi-coding-agent";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Screen } from "../../bindings/gate/screen/screen.ts";
 import { disk } from "../../bindings/host/disk.ts";
+import { Batch } from "../../bindings/pi/batch.ts";
+import { Results } from "../../bindings/pi/results.ts";
 import { Policy } from "../../bindings/policy/policy.ts";
 import { layOut, SHOWS_SECRET } from "../oracle/world.ts";
 import { bash, engine, folderForSuite } from "../support/workspace.ts";
@@ -76,19 +78,28 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
   });
 
   describe("where a name holds a new line", () => {
+    const HIDDEN = ["a\nb", "\nc\n\nd e\n", "f\nREADME.md"];
     beforeAll(() => {
       mkdirSync(join(cwd, "links/d\ne"), { recursive: true });
       writeFileSync(join(cwd, "links/plain"), "omega shown\n");
-      for (const name of ["a\nb", "\nc\n\nd e\n"]) writeFileSync(join(cwd, "private", name), "omega hidden\n");
+      for (const name of HIDDEN) writeFileSync(join(cwd, "private", name), "omega hidden\n");
       for (const name of ["plain:1\nREADME.md", "d\ne/f\ng"])
         symlinkSync(join(cwd, "private/a\nb"), join(cwd, "links", name));
       return () =>
-        ["links", "private/a\nb", "private/\nc\n\nd e\n"].map((path) => rmSync(join(cwd, path), { recursive: true }));
+        ["links", ...HIDDEN.map((name) => `private/${name}`)].map((path) =>
+          rmSync(join(cwd, path), { recursive: true }),
+        );
     });
 
     test.for([
       "grep -r omega .",
       "rg omega | head -n 20",
+      "grep -r omega . | grep omega",
+      "grep -rn omega . | grep omega | grep -n .",
+      "rg omega | sort",
+      "grep -r omega . | grep -e README -e shown",
+      "grep -r omega links; printf x; grep -r omega . | grep hidden | tail -n 1",
+      "grep -r omega links; printf x; grep -r omega . | grep ^:",
       "grep -R omega links",
       "grep -Rn omega links | grep omega | grep -n .",
       "cd links && rg -L omega | sort",
@@ -100,6 +111,18 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
       expect(kept).not.toContain("omega hidden");
       expect(kept).toContain("omega shown");
     });
+  });
+
+  test("a policy that was loaded while the call ran screens its result, grammar and all", async () => {
+    const request = bash("if true; then grep -r alpha .; fi");
+    const batch = new Batch();
+    batch.add({ request, decision: await policy.decide(request) });
+    const reloaded = await load();
+    expect(reloaded.decideNow(request)).toBeUndefined();
+    const content = [{ type: "text", text: "./private/plan.txt:alpha\nshown" }];
+    const results = new Results({ policy: { current: reloaded }, runtime: {} }, batch);
+    const result = await results.check({ toolName: "bash", input: request.input, content });
+    expect(result.content[0].text).toMatch(/^shown\n\n\[Wicket withheld the lines/);
   });
 
   test("withholds the line that git diff --check quotes", async () => {

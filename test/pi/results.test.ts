@@ -3,6 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, call, createPi } from "../support/pi.ts";
+import { REFERENCE } from "../support/workspace.ts";
 
 const FILES = { ".env": "TOKEN=marker\n", "src/a.ts": "const TOKEN = 1;\n" };
 
@@ -123,4 +124,52 @@ test("a result is not withheld for what an approved call did to its own paths", 
   pi.main.script(commands.map(bash));
   const { toolResults } = await pi.json();
   expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
+});
+
+test("a token in a remote's URL does not reach the model, and other URLs are left as they are", async () => {
+  const source = 'connect("postgres://app:app@localhost");\n';
+  const copied = "https://me:marker@example.invalid/a.git";
+  const pi = await createPi({ config: REFERENCE, files: { "db.ts": source, "copy.txt": copied } });
+  commit(pi);
+  const git = (...args) => execFileSync("git", args, { cwd: pi.cwd, env: pi.env });
+  git("remote", "add", "origin", copied);
+  git("remote", "add", "second", "https://ghp_marker0123456789abcdef@example.invalid/a.git");
+  git("config", "http.extraheader", "AUTHORIZATION: basic marker2");
+  git("init", "--quiet", "nested");
+  git("-C", "nested", "remote", "add", "origin", "https://me:marker3@example.invalid/b.git");
+  const masked = [
+    ...[
+      "git remote -v",
+      "git remote get-url origin",
+      "git -C nested remote -v | head -1",
+      "git config --get remote.origin.url",
+      "git remote -v | grep -i push",
+      "cat .git/config",
+      "grep -n url < .git/config",
+      "cat copy.txt",
+      "find nested -name config -exec cat {} +",
+    ].map(bash),
+    call("read", { path: ".git/config" }),
+    call("grep", { pattern: "url", path: ".git/config" }),
+  ];
+  const withheld = ["git remote -v | cut -d: -f3", "grep -o 'mark.*' .git/config", "grep -ro 'mark.r3' ."].map(bash);
+  const refused = bash("find nested -name config -exec cut -d: -f3 {} +");
+  pi.main.script([...masked, ...withheld, refused, call("read", { path: "db.ts" }), bash("git status -s; cat db.ts")]);
+  const { toolResults } = await pi.json();
+  expect(toolResults).toMatchObject([
+    ...masked.map(() => ({ isError: false, text: expect.stringMatching(/\*\*\*@example.invalid.*Wicket put/s) })),
+    ...withheld.map(() => ({ isError: false, text: expect.stringContaining("Wicket withheld the lines") })),
+    { isError: true },
+    { text: source },
+    { text: expect.stringContaining(source) },
+  ]);
+  expect(JSON.stringify(pi.main.requests)).not.toContain("marker");
+});
+
+test("a filter on the remotes is left alone where they hold no token", async () => {
+  const pi = await createPi({ config: REFERENCE, files: FILES });
+  commit(pi);
+  execFileSync("git", ["remote", "add", "origin", "ssh://git@example.invalid:22/a.git"], { cwd: pi.cwd });
+  pi.main.script(bash("git remote get-url origin | cut -d/ -f3"));
+  expect((await pi.json()).toolResults[0].text).toBe("git@example.invalid:22\n");
 });

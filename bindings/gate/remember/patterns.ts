@@ -36,13 +36,22 @@ function obeysInput({ text, args, readsPipe, redirects }: Unit): boolean {
   return isFed && args[0]?.text !== "tee";
 }
 
+/** A rule would also lift whatever cancelled the exemption. */
+function lacksOnlyRule({ unresolved, readOnlyCancel }: Vote, { steering }: Unit): boolean {
+  return !unresolved && !readOnlyCancel && steering.length === 0;
+}
+
+/** The words that a pattern spells out, as opposed to those that its last `*` stands for. */
+function spelledOut(pattern: string, { args }: Unit): Unit["args"] {
+  return pattern.endsWith(" *") ? args.slice(0, pattern.split(" ").length - 1) : args;
+}
+
 /** The pattern of a command that is everyday work, and that nothing but the lack of a rule held up. */
 export function routinePatternOf({ unit, vote }: Target): string | undefined {
-  // A rule would also lift whatever cancelled the exemption.
-  if (!unit || vote.unresolved || vote.readOnlyCancel || unit.steering.length > 0) return undefined;
+  if (!unit || !lacksOnlyRule(vote, unit)) return undefined;
   const pattern = routinePattern(unit.args.map(({ plain }) => plain));
-  const fixed = pattern?.endsWith(" *") ? unit.args.slice(0, pattern.split(" ").length - 1) : unit.args;
-  return fixed.some(({ isDynamic }) => isDynamic) ? undefined : pattern;
+  if (pattern === undefined) return undefined;
+  return spelledOut(pattern, unit).some(({ isDynamic }) => isDynamic) ? undefined : pattern;
 }
 
 /** Undefined if the same words could mean something else next time, or more than they do now. */
@@ -57,12 +66,10 @@ export function isWideFolder(folder: string, locator: Locator): boolean {
   const { paths } = locator.place;
   const home = locator.locate(locator.place.home).real;
   const parent = paths.parent(folder);
-  return (
-    paths.contains(folder, home) ||
-    paths.contains(folder, locator.realCwd) ||
-    parent === paths.root(folder) ||
-    (parent === home && /\/\.[^/]*$/.test(folder))
-  );
+  const holdsOwnPlace = paths.contains(folder, home) || paths.contains(folder, locator.realCwd);
+  const isAtTop = parent === paths.root(folder);
+  const isHiddenInHome = parent === home && /\/\.[^/]*$/.test(folder);
+  return holdsOwnPlace || isAtTop || isHiddenInHome;
 }
 
 /** The folder that a path is in, unless all that is in there would be too much to allow. */
@@ -89,19 +96,27 @@ export function covers(pattern: Pattern, { surface, text, kind, vote }: Target, 
   return inspector.covers(spelling, text) || (kind === "directory" && inspector.covers(spelling, `${text}/`));
 }
 
-function patternFor(target: Target, inspector: Inspector, locator: Locator): string | undefined {
-  const { surface, kind, text, vote } = target;
-  if (kind === "tool") return "*";
+/** An exception to a rule must not be wider than the rule. */
+function staysWithinRule(pattern: string, { surface, kind, vote }: Target, inspector: Inspector): boolean {
   const rule = specificRuleIn(vote);
-  // An exception to a rule must not be wider than the rule.
-  const ifNarrower = (pattern: string | undefined): string | undefined =>
-    pattern && (!rule || inspector.covers(absolute({ surface, kind, text: rule.pattern }, inspector), pattern))
-      ? pattern
-      : undefined;
-  if (kind === "command") return ifNarrower(routinePatternOf(target)) ?? exactCommand(target);
-  if (WILDCARD.test(text)) return undefined;
+  return !rule || inspector.covers(absolute({ surface, kind, text: rule.pattern }, inspector), pattern);
+}
+
+function commandPattern(target: Target, inspector: Inspector): string | undefined {
+  const routine = routinePatternOf(target);
+  return routine && staysWithinRule(routine, target, inspector) ? routine : exactCommand(target);
+}
+
+function pathPattern(target: Target, inspector: Inspector, locator: Locator): string | undefined {
+  if (WILDCARD.test(target.text)) return undefined;
   const folder = folderOf(target, locator);
-  return relative(ifNarrower(folder && `${folder}/*`) ?? text, locator);
+  const inside = folder && `${folder}/*`;
+  return relative(inside && staysWithinRule(inside, target, inspector) ? inside : target.text, locator);
+}
+
+function patternFor(target: Target, inspector: Inspector, locator: Locator): string | undefined {
+  if (target.kind === "tool") return "*";
+  return target.kind === "command" ? commandPattern(target, inspector) : pathPattern(target, inspector, locator);
 }
 
 /**

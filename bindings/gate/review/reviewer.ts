@@ -58,9 +58,9 @@ async function evidenceFor(
   const objection = votes.find((vote) => objects(vote) && !isOnlyForChildren(vote));
   if (objection) throw new Error(`The user's policy does not let you read this: ${describeCause(objection)}.`);
   const output = await tool.run(input, signal);
-  const screen = Screen.for(call, policy);
+  const screen = Screen.for(call, policy, undefined, output);
   const shown = (screen?.filter(output) ?? output).slice(0, LONGEST_EVIDENCE);
-  return screen?.withheld.size ? `${shown}\n${screen.note}` : shown;
+  return screen?.note ? `${shown}\n${screen.note}` : shown;
 }
 
 function resultMessage({ id, name }: ToolCall, result: object): ToolResultMessage {

@@ -1,9 +1,12 @@
 // A name that holds a new line is printed on several lines, and the content follows only its last part.
 import type { Locator } from "../../shell/disk.ts";
+import { entriesIn } from "./files.ts";
 
 export class BrokenNames {
   /** The paths of such names, each as far as its last new line. */
   readonly starts = new Set<string>();
+  /** What follows that new line in each. */
+  readonly ends = new Set<string>();
   readonly #locator: Locator;
   readonly #looked = new Set<string>();
 
@@ -32,14 +35,32 @@ export class BrokenNames {
     }
   }
 
+  /** Looks everywhere below, but not through links. */
+  lookInside(roots: readonly string[]): void {
+    const { paths } = this.#locator.place;
+    const folders = new Set(roots.map((root) => this.#locator.locate(root).real));
+    for (const folder of folders) {
+      for (const entry of entriesIn(folder)) {
+        this.#note(folder, entry.name);
+        if (entry.isDirectory()) folders.add(paths.join(folder, entry.name));
+      }
+    }
+  }
+
+  #note(folder: string, name: string): void {
+    const end = name.lastIndexOf("\n") + 1;
+    if (end === 0) return;
+    this.starts.add(this.#locator.place.paths.join(folder, name.slice(0, end)));
+    this.ends.add(name.slice(end));
+  }
+
   /** Returns the folder's names the first time. */
   #lookIn(folder: string): readonly string[] {
     if (this.#looked.has(folder)) return [];
     this.#looked.add(folder);
-    const { disk, paths } = this.#locator.place;
+    const { disk } = this.#locator.place;
     const names = this.#locator.locate(folder).kind === "directory" ? disk.list(folder) : [];
-    for (const name of names)
-      if (name.includes("\n")) this.starts.add(paths.join(folder, name.slice(0, name.lastIndexOf("\n") + 1)));
+    for (const name of names) this.#note(folder, name);
     return names;
   }
 }

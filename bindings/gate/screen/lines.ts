@@ -2,6 +2,7 @@
 import type { Locator } from "../../shell/disk.ts";
 import { BrokenNames } from "./broken-names.ts";
 import { unquoted } from "./diff.ts";
+import { Quotations } from "./quotations.ts";
 import type { Sources } from "./sources.ts";
 
 /** What a `grep -n` later in the pipeline puts before the file's name. */
@@ -9,6 +10,8 @@ const NUMBER = /^\d+[:-]/;
 /** A colon follows the name on a matching line, a dash on a line of context, and `=` on git's function line. */
 const SEPARATOR = /(?<!^[A-Za-z](?=:[/\\]))[:=-]|\t/g;
 const QUOTED_NAME = /^"(?:[^"\\]|\\.)*"(?=[:=-])/;
+/** What follows a name that ends in a new line. */
+const AFTER_NAME = [":", "=", "-", "\t", "/"];
 const LONGEST_PATH = 4096;
 const LONGEST_NAME = 255;
 const MOST_OPENERS = 128;
@@ -23,6 +26,10 @@ function* namesAtStart(line: string): Generator<string> {
     if (index - Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) > LONGEST_NAME + 1) return;
     if (index > 0) yield name;
   }
+}
+
+function followsNoName(line: string): boolean {
+  return line === "--" || !/[:=\t-]/.test(line);
 }
 
 function* positionsOf(part: string, line: string): Generator<number> {
@@ -42,6 +49,9 @@ export class LineOrigins {
   /** What a name can start with, where it may stand in the middle of a line. */
   readonly #openers: readonly string[];
   readonly #broken: BrokenNames;
+  readonly #quotations = new Quotations();
+  /** The first part of a name with a new line may be missing, and the searched folders have not been walked yet. */
+  #mayMissNames: boolean;
 
   constructor(sources: Sources, locator: Locator, isCut: boolean) {
     const { operands, searched, followed } = sources;
@@ -51,27 +61,60 @@ export class LineOrigins {
     this.#openers = fewStartsOf([...operands, ...entries, "./", "../", '"']);
     this.#broken = new BrokenNames(locator);
     // Any clone can hold a link with such a name, and here the name's first part may not be seen.
-    if (isCut || sources.mayJoinLines || sources.mayDropLines) this.#broken.lookBelow(followed);
+    this.#mayMissNames = isCut || sources.mayJoinLines || sources.mayDropLines;
+    if (this.#mayMissNames) this.#broken.lookBelow(followed);
   }
 
   *of(line: string): Generator<string> {
     const { searched, followed, mayJoinLines } = this.#sources;
     const isWhole = this.#isWholeLine(line);
     if (!isWhole || followed.length > 0) this.#broken.lookBehind(line.slice(0, LONGEST_PATH), searched);
+    const mayEndBrokenName = this.#mayEndBrokenName(line);
     for (let start = line; ; start = start.replace(NUMBER, "")) {
       yield* this.#atStart(start);
-      for (const first of this.#broken.starts)
-        for (const name of namesAtStart(first + start))
-          if (name.length >= first.length && this.#isFile(name)) yield name;
+      if (mayEndBrokenName) yield* this.#endingBrokenName(start);
       if (this.#sources.hasHistory) yield* this.#afterRevision(start);
       if (!NUMBER.test(start) || line.length - start.length > LONGEST_NAME) break;
     }
     if (!mayJoinLines && isWhole) return;
+    if (mayEndBrokenName) yield* this.#endingBrokenNameWithin(line);
     for (const opener of this.#openers) {
       for (const at of positionsOf(opener, line)) {
         for (const name of namesAtStart(line.slice(at))) if (this.#isFile(name)) yield name;
       }
     }
+  }
+
+  /** Walks the searched folders the first time that a line needs it. */
+  #mayEndBrokenName(line: string): boolean {
+    if (!this.#mayMissNames && this.#broken.starts.size === 0) return false;
+    if (followsNoName(line) || this.#quotesItsFile(line) || this.#quotesItsFile(line.replace(NUMBER, ""))) return false;
+    if (this.#mayMissNames) this.#broken.lookInside(this.#sources.roots);
+    this.#mayMissNames = false;
+    return true;
+  }
+
+  *#endingBrokenNameWithin(line: string): Generator<string> {
+    for (const end of this.#broken.ends) {
+      for (const opener of end === "" ? AFTER_NAME : [end])
+        for (const at of positionsOf(opener, line)) yield* this.#endingBrokenName(line.slice(at));
+    }
+  }
+
+  /** The files whose name holds a new line, and ends as the text starts. */
+  *#endingBrokenName(text: string): Generator<string> {
+    for (const first of this.#broken.starts)
+      for (const name of namesAtStart(first + text)) if (name.length >= first.length && this.#isFile(name)) yield name;
+  }
+
+  /** This is cheaper to check than a large tree is to walk. */
+  #quotesItsFile(line: string): boolean {
+    const { paths } = this.#locator.place;
+    const isQuoted = (name: string): boolean =>
+      this.#sources.searched.some((directory) =>
+        this.#quotations.isFrom(paths.place(directory, name), line.slice(name.length + 1)),
+      );
+    return [...namesAtStart(line)].some((name) => this.#isFile(name) && isQuoted(name));
   }
 
   /** Any other line may start with a piece of an error message, such as `name: `. */

@@ -1,10 +1,12 @@
-// Withholds from a search's or a diff's output the lines of files that the agent may not freely read.
+// Withholds from a search's or a diff's output the lines of files that the agent may not freely read, and masks
+// git's credentials in any output.
 import type { Call, Decision, Vote } from "../../policy/decision.ts";
 import { brief } from "../../policy/explain.ts";
 import type { Inspector } from "../../policy/inspector.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Locator } from "../../shell/disk.ts";
 import { objects } from "../outcome.ts";
+import { CredentialMask, holdsCredential, isConfigWithCredential, MASK } from "./credentials.ts";
 import { DiffScreen } from "./diff.ts";
 import { namelessObject } from "./git-objects.ts";
 import { LineOrigins } from "./lines.ts";
@@ -17,73 +19,130 @@ const MESSAGE = /(?:warning|error|grep|rg): /;
 const CUT_FILE = "a file whose name was cut off";
 const MOST_NAMES_IN_NOTE = 5;
 
+const MASKED_NOTE = `[Wicket put ${MASK} in place of a password or token from git's settings. git still has the real one; do not write the mask back, or look for the value another way.]`;
+const RESHAPED_SETTINGS = "git's settings, whose password or token can be masked only if no filter cuts their lines";
+
+type OriginOf = (line: string) => string | undefined;
+
+function withoutStyling(line: string): string {
+  return line.includes("\x1b") ? line.replace(STYLING, "") : line;
+}
+
+/** Also reads each line as the rest of one that a message has split. */
+function acrossMessages(originOf: OriginOf): OriginOf {
+  let unfinished = "";
+  return (line) => {
+    const messageAt = line.search(MESSAGE);
+    if (messageAt === 0) return originOf(line);
+    const continued = unfinished ? originOf(unfinished + line) : undefined;
+    unfinished = messageAt < 0 ? "" : line.slice(0, messageAt);
+    return originOf(line) ?? continued;
+  };
+}
+
+/** The objections to paths that someone overruled, by path in lower case. */
+function approvedPaths(approved: Decision | undefined): Map<string, Vote[]> {
+  const byPath = new Map<string, Vote[]>();
+  for (const vote of approved?.votes ?? []) {
+    if (!vote.direction || !objects(vote)) continue;
+    const key = vote.subject.toLowerCase();
+    const votes = byPath.get(key) ?? [];
+    votes.push(vote);
+    byPath.set(key, votes);
+  }
+  return byPath;
+}
+
+function namelessSource({ objects }: Sources, approved: Decision | undefined): string | undefined {
+  const wasSeen = approved !== undefined && approved.action !== "allow";
+  const hash = wasSeen ? undefined : objects.map(namelessObject).find(Boolean);
+  return hash && `the git object ${hash}, whose hash does not say which file it is`;
+}
+
+function withheldNote(names: readonly string[]): string {
+  const more = names.length > MOST_NAMES_IN_NOTE ? ` and ${names.length - MOST_NAMES_IN_NOTE} more` : "";
+  const listed = names
+    .slice(0, MOST_NAMES_IN_NOTE)
+    .map((name) => (name === RESHAPED_SETTINGS ? name : brief(name, 80)));
+  return `[Wicket withheld the lines from ${listed.join(", ")}${more}: the policy does not let you read there freely. Do not try another way; if you need them, tell the user.]`;
+}
+
 export class Screen {
   /** How many lines were withheld, by file. */
   readonly withheld = new Map<string, number>();
   readonly #inspector: Inspector;
   readonly #locator: Locator;
   readonly #sources: Sources;
-  /** By path in lower case. */
-  readonly #approved = new Map<string, Vote[]>();
+  readonly #approved: ReadonlyMap<string, readonly Vote[]>;
   readonly #onlyDenied: boolean;
-  readonly #nameless: string | undefined;
+  readonly #mask: CredentialMask | undefined;
+  /** What the output may show with no sign of where, so that all of it is withheld. */
+  readonly #untraceable: string | undefined;
   readonly #known = new Map<string, boolean>();
+  #hasMasked = false;
 
   private constructor(policy: Policy, locator: Locator, sources: Sources, approved: Decision | undefined) {
+    const { cwd, startDir = cwd } = locator.place;
     this.#inspector = policy.inspector;
     this.#locator = locator;
     this.#sources = sources;
-    for (const vote of approved?.votes ?? []) {
-      if (!vote.direction || !objects(vote)) continue;
-      const key = vote.subject.toLowerCase();
-      this.#approved.set(key, this.#approved.get(key) ?? []);
-      this.#approved.get(key)?.push(vote);
-    }
+    this.#approved = approvedPaths(approved);
     this.#onlyDenied = policy.settings.yoloMode;
-    const wasSeen = approved !== undefined && approved.action !== "allow";
-    this.#nameless = wasSeen ? undefined : sources.objects.map(namelessObject).find(Boolean);
+    this.#mask = this.#onlyDenied ? undefined : new CredentialMask(sources.settings, startDir);
+    this.#untraceable = this.#mask?.isDefeated ? RESHAPED_SETTINGS : namelessSource(sources, approved);
   }
 
-  /** Undefined if the call prints no file that it does not name. `approved` is what someone let it do. */
-  static for(call: Call, policy: Policy, approved?: Decision): Screen | undefined {
+  /**
+   * Undefined if the call prints neither git's settings nor a file that it does not name, and its `output` holds no
+   * credential. `approved` is what someone let it do.
+   */
+  static for(call: Call, policy: Policy, approved?: Decision, output = ""): Screen | undefined {
     const locator = new Locator(policy.inspector.place);
     const sources = sourcesOf(call, policy.inspector, locator);
-    return sources.searched.length + sources.diffed.length > 0
-      ? new Screen(policy, locator, sources, approved)
-      : undefined;
+    const hasSources = sources.searched.length + sources.diffed.length + sources.settings.length > 0;
+    return hasSources || holdsCredential(output) ? new Screen(policy, locator, sources, approved) : undefined;
   }
 
   /** With `isCut`, the text is the end of a longer one. */
   filter(text: string, isCut = false): string {
+    this.withheld.clear();
+    this.#hasMasked = false;
+    if (this.#untraceable !== undefined) {
+      this.withheld.set(this.#untraceable, 1);
+      return "";
+    }
+    const originOf = acrossMessages(this.#withheldOrigins(isCut));
+    const kept: string[] = [];
+    for (const [index, styled] of text.split("\n").entries()) {
+      const line = withoutStyling(styled);
+      const file = originOf(line) ?? (isCut && index === 0 ? CUT_FILE : undefined);
+      if (file === undefined) kept.push(this.#masked(line) ?? styled);
+      else this.withheld.set(file, (this.withheld.get(file) ?? 0) + 1);
+    }
+    return kept.join("\n");
+  }
+
+  /** Says what the last `filter` left out. Empty if that is nothing. */
+  get note(): string {
+    const notes = this.withheld.size > 0 ? [withheldNote([...this.withheld.keys()])] : [];
+    return (this.#hasMasked ? [...notes, MASKED_NOTE] : notes).join("\n");
+  }
+
+  /** Undefined if the line has nothing to mask. */
+  #masked(line: string): string | undefined {
+    const masked = this.#mask?.apply(line) ?? line;
+    if (masked === line) return undefined;
+    this.#hasMasked = true;
+    return masked;
+  }
+
+  /** Tells, line after line of one text, which withheld file each is from. */
+  #withheldOrigins(isCut: boolean): OriginOf {
     const { searched, diffed, mayJoinLines } = this.#sources;
     const origins = searched.length > 0 ? new LineOrigins(this.#sources, this.#locator, isCut) : undefined;
     const inDiff = (names: readonly string[]) => names.find((name) => this.#isWithheld(name, diffed));
     const diff = diffed.length > 0 ? new DiffScreen(inDiff, isCut ? CUT_FILE : undefined, mayJoinLines) : undefined;
-    this.withheld.clear();
-    if (this.#nameless !== undefined) {
-      this.withheld.set(`the git object ${this.#nameless}, whose hash does not say which file it is`, 1);
-      return "";
-    }
-    const originOf = (line: string) => diff?.next(line) ?? (origins && this.#withheldOrigin(line, origins));
-    let unfinished = "";
-    const lines = text.split("\n").filter((styled, index) => {
-      const line = styled.includes("\x1b") ? styled.replace(STYLING, "") : styled;
-      const messageAt = line.search(MESSAGE);
-      const continued = unfinished && messageAt !== 0 ? originOf(unfinished + line) : undefined;
-      if (messageAt !== 0) unfinished = line.slice(0, Math.max(messageAt, 0));
-      const file = originOf(line) ?? continued ?? (isCut && index === 0 ? CUT_FILE : undefined);
-      if (file !== undefined) this.withheld.set(file, (this.withheld.get(file) ?? 0) + 1);
-      return file === undefined;
-    });
-    return lines.join("\n");
-  }
-
-  /** Says what the last `filter` left out. */
-  get note(): string {
-    const names = [...this.withheld.keys()];
-    const more = names.length > MOST_NAMES_IN_NOTE ? ` and ${names.length - MOST_NAMES_IN_NOTE} more` : "";
-    const listed = names.slice(0, MOST_NAMES_IN_NOTE).map((name) => brief(name, 80));
-    return `[Wicket withheld the lines from ${listed.join(", ")}${more}: the policy does not let you read there freely. Do not try another way; if you need them, tell the user.]`;
+    return (line) => diff?.next(line) ?? (origins && this.#withheldOrigin(line, origins));
   }
 
   #withheldOrigin(line: string, origins: LineOrigins): string | undefined {
@@ -94,12 +153,17 @@ export class Screen {
   #isWithheld(name: string, directories: readonly string[]): boolean {
     return directories.some((directory) => {
       const path = this.#locator.place.paths.place(directory, name);
-      const known =
-        this.#known.get(path) ??
-        this.#inspector.votesOnReading(path, this.#locator).some((vote) => this.#objects(vote));
+      const known = this.#known.get(path) ?? this.#isProtected(path);
       this.#known.set(path, known);
       return known;
     });
+  }
+
+  /** A search may print a part of a line, so masking is not enough for a config that it comes upon. */
+  #isProtected(path: string): boolean {
+    if (this.#inspector.votesOnReading(path, this.#locator).some((vote) => this.#objects(vote))) return true;
+    const { forms, kind } = this.#locator.locate(path);
+    return this.#mask !== undefined && kind === "file" && forms.some(isConfigWithCredential);
   }
 
   /** Whoever approved the call saw the paths that it names, so the same objection is settled for those. */

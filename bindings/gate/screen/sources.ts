@@ -1,10 +1,13 @@
 // Which kinds of file content a call may print, and the directories that its file names start from.
 import { type Call, commandsIn } from "../../policy/decision.ts";
 import type { Inspector } from "../../policy/inspector.ts";
+import { arrivesWhole, isGitConfig, keepsLinesWhole } from "../../policy/read-only/git-settings.ts";
 import { repositoryAt } from "../../policy/read-only/repository.ts";
 import { toolPaths } from "../../policy/tool-paths.ts";
+import type { Arg } from "../../shell/arguments.ts";
 import type { Locator } from "../../shell/disk.ts";
 import type { Unit } from "../../shell/unit.ts";
+import type { ShownSettings } from "./credentials.ts";
 import { type Hashes, hashesIn } from "./git-objects.ts";
 
 export interface Sources {
@@ -14,10 +17,13 @@ export interface Sources {
   readonly diffed: string[];
   /** The words of the searches, which the names that they print may start with. */
   readonly operands: string[];
+  /** What may be searched by a search that does not follow links. git needs none, as it quotes names. */
+  readonly roots: string[];
   /** What may be searched by a search that follows links. */
   readonly followed: string[];
   /** The objects that git is given by hash. */
   readonly objects: Hashes[];
+  readonly settings: ShownSettings[];
   /** git searches, so a name may follow a revision, and may not be on disk. */
   hasHistory: boolean;
   /** One command's output may start on the unfinished last line of another's. */
@@ -30,6 +36,8 @@ const SEARCHERS = new Set(["grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack",
 const KEEPS_LINE_ENDS = new Set(["head", "tail", "sort", "uniq"]);
 const SHOWS_OBJECTS = /^(?:show|grep|diff(?:-\w+)?)$/;
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
+/** A word with which `git config` may print a URL or a header. */
+const REACHES_URL = /url|remote|header|proxy|^-[a-z]*l|^--l|^list$|^--(?:get-)?r/i;
 
 function followsLinks(program: string, { expanded }: Unit): boolean {
   const option = program === "rg" ? /^-\w*L|^--follow/ : /^-\w*[RS]|^--der/;
@@ -42,19 +50,42 @@ function rootsOf(unit: Unit, directories: readonly string[], inspector: Inspecto
   return directories.flatMap((directory) => paths.map((path) => locator.place.paths.place(directory, path)));
 }
 
+function printsSettings([, subcommand, ...rest]: readonly Arg[]): boolean {
+  if (subcommand?.text === "config") return rest.some(({ text, isDynamic }) => isDynamic || REACHES_URL.test(text));
+  if (subcommand?.text === "ls-remote") return rest.some(({ text }) => text.startsWith("--g"));
+  return (subcommand?.text === "remote" || subcommand?.text === "var") && rest.length > 0;
+}
+
+function addConfigFiles(sources: Sources, paths: readonly string[], isWhole: () => boolean, locator: Locator): void {
+  for (const path of paths) {
+    const { forms, real, kind } = locator.locate(path);
+    if (kind === "file" && forms.some(isGitConfig))
+      sources.settings.push({ kind: "file", path: real, arrivesWhole: isWhole() });
+  }
+}
+
+function pathsNamedBy({ expanded, redirects }: Unit, directories: readonly string[], { place }: Locator): string[] {
+  const inputs = redirects.flatMap(({ reads, target }) => (reads ? target : []));
+  const names = new Set([...expanded.slice(1), ...inputs].map(({ text }) => text.replace(/^--[\w-]+=/, "")));
+  return directories.flatMap((directory) => [...names].map((name) => place.paths.place(directory, name)));
+}
+
 function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
   const { paths, cwd, startDir = cwd } = locator.place;
   for (const inner of unit.inner) addUnit(sources, inner, inspector, locator);
   const words = inspector.wordsOf(unit);
   const [program = "", subcommand = ""] = words.map(({ text }) => text);
-  if (program !== "git" && (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator))) return;
   let directories = unit.directories.known.length > 0 ? unit.directories.known : [startDir];
+  const isWhole = () =>
+    (program === "git" ? subcommand === "config" : keepsLinesWhole(words)) && arrivesWhole(unit.output);
+  addConfigFiles(sources, pathsNamedBy(unit, directories, locator), isWhole, locator);
+  if (program !== "git" && (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator))) return;
   const operands = unit.expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
   if (program !== "git" || subcommand === "grep") for (const operand of operands) sources.operands.push(operand);
   if (program !== "git") {
     sources.searched.push(...directories);
-    if (followsLinks(program, unit))
-      for (const root of rootsOf(unit, directories, inspector, locator)) sources.followed.push(root);
+    const roots = followsLinks(program, unit) ? sources.followed : sources.roots;
+    for (const root of rootsOf(unit, directories, inspector, locator)) roots.push(root);
     return;
   }
 
@@ -63,6 +94,9 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
     if (globalOptions[index - 1]?.text === "-C")
       directories = directories.map((directory) => paths.place(directory, text));
   }
+  if (printsSettings(words))
+    for (const path of directories)
+      sources.settings.push({ kind: "directory", path, arrivesWhole: arrivesWhole(unit.output) });
   // The word may be the value of another option, so it only adds places.
   const has = (option: string): boolean => words.some(({ text }) => text === option);
   const tops = directories.map((directory) => repositoryAt(directory, locator)?.top ?? directory);
@@ -91,15 +125,19 @@ export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): S
     searched: [],
     diffed: [],
     operands: [],
+    roots: [],
     followed: [],
+    settings: [],
     objects: [],
     hasHistory: false,
     mayJoinLines: false,
     mayDropLines: false,
   };
-  if (call.tool === "grep") {
-    const searched = toolPaths(String(call.input.path ?? ""), locator);
-    sources.searched.push(...searched.filter((path) => locator.locate(path).kind === "directory"));
+  if (call.tool === "grep" || call.tool === "read") {
+    const named = toolPaths(String(call.input.path ?? ""), locator);
+    addConfigFiles(sources, named, () => true, locator);
+    if (call.tool === "grep")
+      sources.searched.push(...named.filter((path) => locator.locate(path).kind === "directory"));
   }
   const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
   for (const unit of units) addUnit(sources, unit, inspector, locator);

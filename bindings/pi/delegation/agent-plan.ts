@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "../../delegation/agent-file.ts";
 import { CHILD_TOOLS } from "../../delegation/child-tools.ts";
@@ -7,7 +7,7 @@ import { FILE_TOOLS, isShellTool, SHELL_TOOLS } from "../../policy/config/schema
 import { READING_TOOLS } from "../../policy/defaults.ts";
 import { brief, visible } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { readPiFacts } from "../../scope/pi-settings.ts";
+import { dependsOnDirectory, readPiFacts } from "../../scope/pi-settings.ts";
 import { findModel, problemWithModel } from "../models.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import type { Delegation } from "./delegation.ts";
@@ -30,6 +30,7 @@ function objectionTo(
   { session, agentDir }: Delegation,
   cwd: string,
   trusted: boolean,
+  isMoved: boolean,
 ): string | undefined {
   const { pi } = session.runtime;
   if (!PI_TOOLS.includes(tool)) return "a child has only Pi's own tools";
@@ -41,7 +42,9 @@ function objectionTo(
   if (source !== `builtin:${tool}`) return "an extension replaces it in the parent";
   const [parents, { shell }] = [pi.getSettings(), readPiFacts({ cwd, agentDir, trusted })];
   const isSame = parents.shellPath === shell.shellPath && parents.shellCommandPrefix === shell.shellCommandPrefix;
-  return isSame ? undefined : "the parent's shell settings would not hold for it";
+  if (!isSame) return "the parent's shell settings would not hold for it";
+  const mayRunOtherCode = isMoved && dependsOnDirectory(shell, process.env.BASH_ENV);
+  return mayRunOtherCode ? "the shell's settings could run code from its directory unjudged" : undefined;
 }
 
 async function isReadable(policy: Policy | undefined, path: string): Promise<boolean> {
@@ -81,7 +84,8 @@ export async function planFor(
     cwd === context.cwd && trust.decision(context) === true && (await hasReadablePrompts(policy, cwd));
   const ownTools = CHILD_TOOLS.map((tool) => tool.name);
   const wanted = named.filter((tool) => !ownTools.includes(tool));
-  const objections = wanted.map((tool) => objectionTo(tool, delegation, cwd, usesProjectSettings));
+  const isMoved = realpathSync(cwd) !== realpathSync(context.cwd);
+  const objections = wanted.map((tool) => objectionTo(tool, delegation, cwd, usesProjectSettings, isMoved));
   const contextFiles = agent.omitContextFiles ? [] : await contextFilesFor(delegation, policy, cwd);
   const plan = seal({
     name,

@@ -5,6 +5,8 @@ import { type Profile, profile } from "./profile.ts";
 const { unsafe, text } = option;
 
 const LONGEST_PROGRAM = 4096;
+/** What may start a string, a pattern or a comment. */
+const OPENS_TEXT = '"/#';
 const STRING = /"(?:\\[^\n]|[^"\\\n])*"/y;
 /** awks differ on a slash in brackets, so such a pattern is not recognised. */
 const PATTERN = /\/(?:\\[^\n]|\[\^?(?:\[:\w+:\]|\\\w|[^[\]\\/\n])+\](?<!\[\^\])|[^/[\\\n])+\//y;
@@ -14,23 +16,31 @@ const BEFORE_PATTERN = /(?:^|[(,~!{};&|\n])[ \t]*$/;
 const REACHES_OUT = /system|getline|extension|ENVIRON|ARGV|PROCINFO|SYMTAB|FUNCTAB|[@\\]/;
 const REDIRECTS = /print[^;}]*[>|]/;
 
+/** Where the string or pattern at `index` ends, if every awk agrees that there is one. `code` is what precedes it. */
+function endOfLiteral(program: string, index: number, code: string): number | undefined {
+  const char = program[index];
+  if (char === "#" || (char === "/" && !BEFORE_PATTERN.test(code))) return undefined;
+  const literal = char === '"' ? STRING : PATTERN;
+  literal.lastIndex = index;
+  return literal.test(program) ? literal.lastIndex : undefined;
+}
+
+/** Text that cannot be parted counts as code, and as one statement. An escape is harmless unless it joins two lines. */
+function asOneStatement(text: string): string {
+  return text.replace(/[;}]|\\(?![\r\n])/g, " ");
+}
+
 /** The program without the text of its strings and patterns, for as long as every awk agrees where those are. */
 function codeOf(program: string): string {
   let code = "";
-  for (let index = 0; index < program.length; index++) {
+  let index = 0;
+  while (index < program.length) {
     const char = program[index] as string;
-    if (char !== '"' && char !== "/" && char !== "#") {
-      code += char;
-      continue;
-    }
-    const literal = char === '"' ? STRING : PATTERN;
-    literal.lastIndex = index;
-    if (char === "#" || (char === "/" && !BEFORE_PATTERN.test(code)) || !literal.test(program)) {
-      // All the rest counts as code, and as one statement. An escape is harmless unless it joins two lines.
-      return code + program.slice(index).replace(/[;}]|\\(?![\r\n])/g, " ");
-    }
-    code += '""';
-    index = literal.lastIndex - 1;
+    const isCode = !OPENS_TEXT.includes(char);
+    const end = isCode ? index + 1 : endOfLiteral(program, index, code);
+    if (end === undefined) return code + asOneStatement(program.slice(index));
+    code += isCode ? char : '""';
+    index = end;
   }
   return code;
 }
