@@ -2,10 +2,11 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { call, createPi } from "../support/pi.ts";
+import { bash, call, createPi } from "../support/pi.ts";
 import { ScriptedModel } from "../support/scripted-model.ts";
 
 export const SECRET = "API_KEY=hunter2hunter2";
+export const LONG_COMMAND = bash("sleep 600 & echo $$ $! > pids.tmp; mv pids.tmp pids; wait");
 export const toolsOf = (request) => (request.tools ?? []).map((tool) => tool.function.name);
 export const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text).join("");
