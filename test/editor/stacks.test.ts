@@ -223,6 +223,27 @@ test("a draft is given up only on a yes, and outlasts its file", async () => {
   await system().toBe("The user's");
 });
 
+test.each(["Load file", "Revert"])("%s closes a stack whose file has been deleted", async (command) => {
+  const { pi, field, button, dialog, region, shows, system } = await stacksView(PAIR);
+  await field("Content").fill("Draft");
+  rmSync(join(pi.cwd, STACKS.project, "a.json"));
+  await button("Refresh").click();
+  await shows("This file has changed on disk", region("project:a"));
+  await button(command).click();
+  await button("Discard", dialog).click();
+  await system().toBe("The user's");
+  expect(await region("project:a").count()).toBe(0);
+});
+
+test("deleting a stack takes its draft with it", async () => {
+  const { field, button, dialog, shows, system } = await stacksView(PAIR);
+  await field("Content").fill("Draft");
+  await button("Delete").click();
+  await shows("Your unsaved changes are lost too", dialog);
+  await button("Delete", dialog).click();
+  await system().toBe("The user's");
+});
+
 test("outside Pi, activating and capturing are disabled with the reason", async () => {
   const { api, button, region, shows } = await stacksView();
   for (const name of ["Activate", "Capture next"]) expect(await button(name).isDisabled()).toBe(true);

@@ -22,10 +22,10 @@ function freeId(elements: readonly Cursor[], stem: string): string {
   return `${stem}-${number}`;
 }
 
-export function OrderedList({ list, label, additions, badgeOf, summaryOf, children }: Props) {
+/** The changes to a list. What is open stays open through them. */
+function useArrangement(list: Cursor) {
   const { elements } = list;
   const [opened, setOpened] = useState<number | undefined>(0);
-  const dragged = useRef<number | undefined>(undefined);
   const root = useRef<HTMLOListElement>(null);
   const [focused, setFocused] = useState<{ index: number; selector: string }>();
   // The keyboard's focus follows an element to its new place.
@@ -49,6 +49,47 @@ export function OrderedList({ list, label, additions, badgeOf, summaryOf, childr
     setOpened(elements.length);
     setFocused({ index: elements.length, selector: ".fields input" });
   };
+  return { root, opened, setOpened, move, remove, add };
+}
+
+interface ArrangerProps {
+  id: string;
+  index: number;
+  count: number;
+  move(from: number, to: number): void;
+  remove(index: number): void;
+}
+
+function Arrangers({ id, index, count, move, remove }: ArrangerProps) {
+  return (
+    <>
+      <Button
+        kind="quiet"
+        label={`Move ${id} up`}
+        lock={index === 0 && "It is the first."}
+        onClick={() => move(index, index - 1)}
+      >
+        ↑
+      </Button>
+      <Button
+        kind="quiet"
+        label={`Move ${id} down`}
+        lock={index === count - 1 && "It is the last."}
+        onClick={() => move(index, index + 1)}
+      >
+        ↓
+      </Button>
+      <Button kind="quiet" label={`Remove ${id}`} onClick={() => remove(index)}>
+        ×
+      </Button>
+    </>
+  );
+}
+
+export function OrderedList({ list, label, additions, badgeOf, summaryOf, children }: Props) {
+  const { elements } = list;
+  const { root, opened, setOpened, move, remove, add } = useArrangement(list);
+  const dragged = useRef<number | undefined>(undefined);
   const drop = (event: DragEvent, index: number) => {
     if (dragged.current === undefined) return;
     event.preventDefault();
@@ -96,25 +137,7 @@ export function OrderedList({ list, label, additions, badgeOf, summaryOf, childr
                   <span class="badge">{brief(badgeOf(element), 20)}</span>
                   <span class="summary">{brief(summaryOf(element).replace(/\s+/g, " "))}</span>
                 </button>
-                <Button
-                  kind="quiet"
-                  label={`Move ${id} up`}
-                  lock={index === 0 && "It is the first."}
-                  onClick={() => move(index, index - 1)}
-                >
-                  ↑
-                </Button>
-                <Button
-                  kind="quiet"
-                  label={`Move ${id} down`}
-                  lock={index === elements.length - 1 && "It is the last."}
-                  onClick={() => move(index, index + 1)}
-                >
-                  ↓
-                </Button>
-                <Button kind="quiet" label={`Remove ${id}`} onClick={() => remove(index)}>
-                  ×
-                </Button>
+                <Arrangers {...{ id, index, move, remove }} count={elements.length} />
               </header>
               {opened === index && <div class="fields">{children(element)}</div>}
             </li>

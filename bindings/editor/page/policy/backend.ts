@@ -4,7 +4,7 @@ import type { Configs } from "../../../policy/policy.ts";
 import type { PolicyState, Revision } from "../../protocol.ts";
 import type { Api } from "../api.ts";
 
-export const WASM_FILES = ["kernel.wasm", "web-tree-sitter.wasm", "tree-sitter-bash.wasm"];
+const WASM_FILES = ["kernel.wasm", "web-tree-sitter.wasm", "tree-sitter-bash.wasm"];
 export const LAYERS = ["global", "project"] as const;
 
 export type Assets = Readonly<Record<string, Uint8Array<ArrayBuffer>>>;

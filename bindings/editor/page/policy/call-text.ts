@@ -9,7 +9,7 @@ export interface TypedCall {
 }
 
 /** The field that plain text stands for. Any input can also be written as JSON. */
-export function mainField(tool: string): "command" | "path" | undefined {
+function mainField(tool: string): "command" | "path" | undefined {
   if (isShellTool(tool)) return "command";
   return isFileTool(tool) ? "path" : undefined;
 }

@@ -57,7 +57,7 @@ export function ConfigPane(props: Props) {
   const { file, text, locked } = state.layers[layer];
   const draft = drafts[layer];
   const name = `the ${layer} config`;
-  const unchanged = !draft.isDirty && "Nothing has changed.";
+  const { unchanged } = draft;
   const lock = backend.api && (locked ?? unchanged);
   const save = () =>
     attempt(async () => {

@@ -5,7 +5,7 @@ import type { LayerName } from "../../../policy/config/layer.ts";
 import { isError } from "../../../policy/config/source.ts";
 import { createEngine } from "../../../policy/engine.ts";
 import { visible } from "../../../policy/explain.ts";
-import { Policy } from "../../../policy/policy.ts";
+import { type Configs, Policy } from "../../../policy/policy.ts";
 import type { ConfigState, PolicyState } from "../../protocol.ts";
 import { useDraft } from "../ui/draft.ts";
 import { useComputed } from "../ui/hooks.ts";
@@ -27,6 +27,27 @@ function useConfigDraft({ text, locked }: ConfigState) {
   return useDraft(text, locked ? "" : BLANK);
 }
 
+/** The policy of the configs, and what is wrong with it, as the disk is at each new `state`. */
+function usePolicy(backend: Backend, state: PolicyState, configs: Configs) {
+  const [engine] = useState(() => createEngine(async (name) => backend.assets[name] as Assets[string]));
+  const disk = useMemo(() => new FetchedDisk(backend.api), [state]);
+  // So that no keystroke has to wait for it.
+  useEffect(() => void engine.grammar(), []);
+
+  const loaded = useComputed(
+    () => disk.settle(() => Policy.load(engine, configs, { ...state.environment, disk })),
+    [configs],
+  );
+  const policy = loaded.value;
+  const problems = useComputed(
+    () =>
+      policy && disk.settle(async () => [...policy.diagnostics, ...lint(policy), ...(await failedExamples(policy))]),
+    [policy],
+    LINT_MILLISECONDS,
+  );
+  return { disk, loaded, problems };
+}
+
 interface Props {
   backend: Backend;
   /** Each new one has the disk and the logs read again. */
@@ -40,28 +61,14 @@ export function PolicyView({ backend, state, isShown }: Props) {
   const [picked, setPicked] = useState(FIRST_CALL);
   const [logs, setLogs] = useState<File[]>([]);
   const [analyst] = useState(() => new AnalystClient(backend));
-  const [engine] = useState(() => createEngine(async (name) => backend.assets[name] as Assets[string]));
-  const disk = useMemo(() => new FetchedDisk(backend.api), [state]);
-  // So that no keystroke has to wait for it.
-  useEffect(() => void engine.grammar(), []);
-
   const drafts = {
     global: useConfigDraft(state.layers.global),
     project: useConfigDraft(state.layers.project),
   };
   const [global, project] = [drafts.global, drafts.project].map(({ isDirty, text }) => (isDirty ? text : undefined));
   const configs = useMemo(() => configsOf(state, { global, project }), [state, global, project]);
-  const loaded = useComputed(
-    () => disk.settle(() => Policy.load(engine, configs, { ...state.environment, disk })),
-    [configs],
-  );
+  const { disk, loaded, problems } = usePolicy(backend, state, configs);
   const policy = loaded.value;
-  const problems = useComputed(
-    () =>
-      policy && disk.settle(async () => [...policy.diagnostics, ...lint(policy), ...(await failedExamples(policy))]),
-    [policy],
-    LINT_MILLISECONDS,
-  );
   const past = useComputed((signal) => analyst.run(signal, "read", logs, state.declarations), [state, logs]);
 
   const errors = policy?.diagnostics.filter(isError) ?? [];

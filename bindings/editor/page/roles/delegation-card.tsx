@@ -10,6 +10,7 @@ import { useDraft } from "../ui/draft.ts";
 import { revert, StaleNote, shortPath } from "../ui/files.tsx";
 import { useSaveKey } from "../ui/hooks.ts";
 import { Button, Note, Section } from "../ui/parts.tsx";
+import { useUnsavedMark } from "./open-row.ts";
 import type { DetailProps } from "./resource-view.tsx";
 import { routeOf } from "./store.ts";
 
@@ -29,9 +30,9 @@ export function DelegationCard({
 }: DetailProps<ProfileRow>) {
   const { file, entry, inherited, diagnostics } = delegation;
   const draft = useDraft(canonical(JSON.stringify(entry)));
-  unsaved.current.delegation = draft.isDirty;
+  useUnsavedMark(unsaved, "delegation", draft.isDirty);
   const root = Cursor.open({ text: draft.text, edit: (text) => draft.edit(canonical(text)) }, SHAPE) as Cursor;
-  const unchanged = !draft.isDirty && "Nothing has changed.";
+  const { unchanged } = draft;
   const stale = draft.isStale && "The config has changed since you began.";
   const save = () =>
     attempt(async () => {

@@ -13,6 +13,7 @@ import { type Draft, useDraft } from "../ui/draft.ts";
 import { download, revert, StaleNote, shortPath } from "../ui/files.tsx";
 import { type Computed, useComputed, useSaveKey } from "../ui/hooks.ts";
 import { Button, Note, Problems, Tabs } from "../ui/parts.tsx";
+import { useUnsavedMark } from "./open-row.ts";
 import type { DetailProps } from "./resource-view.tsx";
 import { routeOf } from "./store.ts";
 
@@ -22,7 +23,7 @@ const RAW = "JSON";
 /** The server checks and compiles a draft, since only it has the modules' macros and can stop a runaway regex. */
 export function useCheckedDraft(kind: Kind, { store, row, unsaved }: DetailProps<Row>): [Draft, Computed<Checked>] {
   const draft = useDraft(row.text);
-  unsaved.current.file = draft.isDirty;
+  useUnsavedMark(unsaved, "file", draft.isDirty);
   const checked = useComputed(
     () => store.api.json<Checked>("POST", routeOf(kind, row.selector, "check"), { file: row.file, text: draft.text }),
     [draft.text, store.state, store.session?.isIdle],
@@ -43,10 +44,64 @@ interface Props extends DetailProps<Row> {
   children?: ComponentChildren;
 }
 
-export function ResourcePane(props: Props) {
-  const { kind, store, row, draft, checked, shape, forms, isShown, unsaved, consequence, onFork, children } = props;
-  const { selector, file } = row;
+function TitleBar({ kind, store, row: { selector, file }, draft, isShown }: Props) {
   const name = visible(selector);
+  const saveLock = store.writeLock ?? draft.unchanged;
+  const save = () =>
+    attempt(async () => {
+      await store.change("PUT", routeOf(kind, selector), { file, before: draft.before, text: draft.text });
+      draft.markSaved();
+      return `Saved ${selector}.`;
+    });
+  useSaveKey(isShown, () => saveLock || save());
+  return (
+    <div class="toolbar wraps">
+      <h2 class={draft.isDirty ? "marked" : undefined}>{name}</h2>
+      <span class="path" title={file}>
+        {shortPath(file, store.folders)}
+      </span>
+      <Button lock={draft.unchanged} onClick={() => revert(draft, name)}>
+        Revert
+      </Button>
+      <Button kind="primary" lock={saveLock} onClick={save}>
+        Save
+      </Button>
+    </div>
+  );
+}
+
+function FileCommands({ kind, store, row: { selector, file, text }, draft, unsaved, consequence, onFork }: Props) {
+  const remove = () => {
+    const body = (
+      <p>
+        This removes <code>{shortPath(file, store.folders)}</code>. {consequence}{" "}
+        {unsaved.any && "Your unsaved changes are lost too."}
+      </p>
+    );
+    const action = async () => {
+      await store.change("DELETE", routeOf(kind, selector), { file, before: text ?? "" });
+      unsaved.abandon();
+    };
+    return ask({ title: `Delete ${visible(selector)}?`, body, confirm: "Delete", isDangerous: true, action });
+  };
+  return (
+    <span class="buttons">
+      <Button kind="quiet" lock={store.writeLock} onClick={() => onFork(draft.text)}>
+        Fork
+      </Button>
+      <Button kind="quiet" onClick={() => download(fileNameOf(file), draft.text)}>
+        Export
+      </Button>
+      <Button kind="quiet" lock={store.writeLock} onClick={remove}>
+        Delete
+      </Button>
+    </span>
+  );
+}
+
+export function ResourcePane(props: Props) {
+  const { kind, store, row, draft, checked, shape, forms, children } = props;
+  const { selector, file } = row;
   const [chosen, setChosen] = useState(Object.keys(forms)[0] as string);
   const [revealed, setRevealed] = useState<Spot>();
   const root = Cursor.open(draft, shape);
@@ -58,62 +113,17 @@ export function ResourcePane(props: Props) {
     .filter((each) => each.file !== file)
     .map(({ severity, message }) => ({ severity, message }));
 
-  const unchanged = !draft.isDirty && "Nothing has changed.";
-  const saveLock = store.writeLock ?? unchanged;
-  const save = () =>
-    attempt(async () => {
-      await store.change("PUT", routeOf(kind, selector), { file, before: draft.before, text: draft.text });
-      draft.markSaved();
-      return `Saved ${selector}.`;
-    });
-  useSaveKey(isShown, () => saveLock || save());
-  const remove = () => {
-    const isDirty = unsaved.current.file || unsaved.current.delegation;
-    const body = (
-      <p>
-        This removes <code>{shortPath(file, store.folders)}</code>. {consequence}{" "}
-        {isDirty && "Your unsaved changes are lost too."}
-      </p>
-    );
-    const action = async () => {
-      await store.change("DELETE", routeOf(kind, selector), { file, before: row.text ?? "" });
-      unsaved.current = { file: false, delegation: false };
-      await store.refresh();
-    };
-    return ask({ title: `Delete ${name}?`, body, confirm: "Delete", isDangerous: true, action });
-  };
   const reveal = (spot: Spot) => {
     setChosen(RAW);
     setRevealed({ ...spot });
   };
 
   return (
-    <section class="pane" aria-label={name}>
-      <div class="toolbar wraps">
-        <h2 class={draft.isDirty ? "marked" : undefined}>{name}</h2>
-        <span class="path" title={file}>
-          {shortPath(file, store.folders)}
-        </span>
-        <Button lock={unchanged} onClick={() => revert(draft, name)}>
-          Revert
-        </Button>
-        <Button kind="primary" lock={saveLock} onClick={save}>
-          Save
-        </Button>
-      </div>
+    <section class="pane" aria-label={visible(selector)}>
+      <TitleBar {...props} />
       <div class="toolbar wraps">
         <Tabs label="Part" names={root ? [...Object.keys(forms), RAW] : [RAW]} selected={chosen} onSelect={setChosen} />
-        <span class="buttons">
-          <Button kind="quiet" lock={store.writeLock} onClick={() => onFork(draft.text)}>
-            Fork
-          </Button>
-          <Button kind="quiet" onClick={() => download(fileNameOf(file), draft.text)}>
-            Export
-          </Button>
-          <Button kind="quiet" lock={store.writeLock} onClick={remove}>
-            Delete
-          </Button>
-        </span>
+        <FileCommands {...props} />
       </div>
       {store.state.locked && <Note tone="warning">{store.state.locked}</Note>}
       <StaleNote draft={draft} name={fileNameOf(file)} />

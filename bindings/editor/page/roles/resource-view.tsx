@@ -1,6 +1,6 @@
 // A list of stacks or of profiles, beside the one that is open.
-import type { ComponentType } from "preact";
-import { useRef, useState } from "preact/hooks";
+import type { ComponentChildren, ComponentType } from "preact";
+import { useState } from "preact/hooks";
 import { isError } from "../../../policy/config/source.ts";
 import { brief, counted, visible } from "../../../policy/explain.ts";
 import type { Kind } from "../../../roles/catalog.ts";
@@ -10,6 +10,7 @@ import { attempt, mayDiscard } from "../ui/dialog.tsx";
 import { FilePicker } from "../ui/files.tsx";
 import { Button } from "../ui/parts.tsx";
 import { Creation } from "./creation.tsx";
+import { type Unsaved, useOpenRow, useUnsaved } from "./open-row.ts";
 import type { Store } from "./store.ts";
 
 const EXPLANATIONS = {
@@ -25,7 +26,7 @@ export interface FactsProps<Shown extends Row> {
 export interface DetailProps<Shown extends Row> extends FactsProps<Shown> {
   isShown: boolean;
   /** The detail notes here which of its drafts are unsaved. */
-  unsaved: { current: { file: boolean; delegation: boolean } };
+  unsaved: Unsaved;
   onFork(text: string): void;
 }
 
@@ -38,15 +39,22 @@ interface Props<Shown extends Row> {
   Detail: ComponentType<DetailProps<Shown>>;
 }
 
-function Marks({ row: { key, counterpart, autoActivate, diagnostics } }: { row: Row }) {
+function Summary({ row, children }: { row: Row; children: ComponentChildren }) {
+  const { key, label, counterpart, autoActivate, diagnostics } = row;
   const errors = diagnostics.filter(isError).length;
   return (
     <>
-      {autoActivate && <span class="badge">auto</span>}
-      {errors > 0 && <span class="badge error">{counted(errors, "error")}</span>}
-      {counterpart && (
-        <span class="badge warning">{`${key.scope === "project" ? "shadows" : "shadowed by"} ${brief(counterpart, 60)}`}</span>
-      )}
+      <strong>{visible(key.id)}</strong>
+      <span class={`badge ${key.scope}`}>{key.scope}</span>
+      {label && <small>{brief(label)}</small>}
+      <span class="marks">
+        {children}
+        {autoActivate && <span class="badge">auto</span>}
+        {errors > 0 && <span class="badge error">{counted(errors, "error")}</span>}
+        {counterpart && (
+          <span class="badge warning">{`${key.scope === "project" ? "shadows" : "shadowed by"} ${brief(counterpart, 60)}`}</span>
+        )}
+      </span>
     </>
   );
 }
@@ -58,36 +66,23 @@ function moveFocus({ key, target, currentTarget }: KeyboardEvent): void {
 }
 
 export function ResourceView<Shown extends Row>({ kind, store, rows, isShown, Facts, Detail }: Props<Shown>) {
-  const { scopes } = store.state;
-  const [scope, setScope] = useState(scopes[0] as ResourceScope);
-  const [wanted, setWanted] = useState<{ selector: string; file?: string }>();
-  const unsaved = useRef({ file: false, delegation: false });
-  const last = useRef<Shown | undefined>(undefined);
-  const isDirty = () => unsaved.current.file || unsaved.current.delegation;
-
+  const [scope, setScope] = useState(store.state.scopes[0] as ResourceScope);
   const sorted = rows.toSorted((a, b) => a.key.id.localeCompare(b.key.id));
-  const asked = rows.find(({ file, selector }) =>
-    wanted?.file ? file === wanted.file : selector === wanted?.selector,
-  );
-  // A wish counts once, or a file that went and came back would displace the open one.
-  if (wanted) setWanted(undefined);
-  const found = asked ?? rows.find(({ file }) => file === last.current?.file);
-  // A draft outlasts its file.
-  const row = found ?? (isDirty() && last.current ? { ...last.current, text: undefined } : sorted[0]);
-  last.current = row;
+  const unsaved = useUnsaved();
+  const [row, open] = useOpenRow(sorted, unsaved);
 
-  const mayLeave = async () => !isDirty() || mayDiscard(visible(row?.selector ?? ""));
+  const mayLeave = async () => !unsaved.any || mayDiscard(visible(row?.selector ?? ""));
   const creation = new Creation(store, kind, scope);
   const create = (make: () => Promise<string | undefined>, guard = mayLeave) =>
     attempt(async () => {
       const selector = (await guard()) && (await make());
-      if (selector) setWanted({ selector });
+      if (selector) open({ selector });
       return selector && `Created ${selector}.`;
     });
   const fork = (text: string) =>
     create(
       () => creation.fork(row as Row, text),
-      async () => !unsaved.current.delegation || mayLeave(),
+      async () => !unsaved.delegation || mayLeave(),
     );
 
   return (
@@ -99,7 +94,7 @@ export function ResourceView<Shown extends Row>({ kind, store, rows, isShown, Fa
             value={scope}
             onChange={({ currentTarget }) => setScope(currentTarget.value as ResourceScope)}
           >
-            {scopes.map((name) => (
+            {store.state.scopes.map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>
@@ -123,15 +118,11 @@ export function ResourceView<Shown extends Row>({ kind, store, rows, isShown, Fa
                 class="row"
                 data-selector={each.selector}
                 aria-current={each.file === row?.file}
-                onClick={async () => each.file !== row?.file && (await mayLeave()) && setWanted(each)}
+                onClick={async () => each.file !== row?.file && (await mayLeave()) && open(each)}
               >
-                <strong>{visible(each.key.id)}</strong>
-                <span class={`badge ${each.key.scope}`}>{each.key.scope}</span>
-                {each.label && <small>{brief(each.label)}</small>}
-                <span class="marks">
+                <Summary row={each}>
                   <Facts store={store} row={each} />
-                  <Marks row={each} />
-                </span>
+                </Summary>
               </button>
             </li>
           ))}

@@ -5,6 +5,8 @@ import { useUnloadGuard } from "./hooks.ts";
 
 export interface Draft extends Revision {
   readonly isDirty: boolean;
+  /** The lock for buttons that need a change. */
+  readonly unchanged: string | false;
   /** The file has changed since the edit began. */
   readonly isStale: boolean;
   edit(text: string): void;
@@ -25,6 +27,7 @@ export function useDraft(saved: string | undefined, blank = ""): Draft {
     before,
     text,
     isDirty,
+    unchanged: !isDirty && "Nothing has changed.",
     isStale: before !== saved,
     edit: (next) => setEdited({ before, text: next }),
     discard: () => setEdited(undefined),
