@@ -11,9 +11,13 @@ export interface Drafts {
   readonly "project-config"?: string | undefined;
 }
 
+export function notLoaded(path: string): string {
+  return `${path} is not loaded without --trust-project.`;
+}
+
 export function untrustedNote({ cwd, trusted }: Scope): string | undefined {
   const file = projectConfigPath(cwd);
-  return trusted || !existsSync(file) ? undefined : `${visible(file)} is not loaded without --trust-project.`;
+  return trusted || !existsSync(file) ? undefined : notLoaded(visible(file));
 }
 
 /** What makes decisions differ from what the config seems to say. */

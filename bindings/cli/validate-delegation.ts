@@ -1,5 +1,6 @@
 // The delegation part of `wicket validate`: settings, the forge configs and agents.
 import { existsSync } from "node:fs";
+import type { Agent } from "../delegation/agent-file.ts";
 import { discoverAgents } from "../delegation/agents.ts";
 import { forgeConfigPaths, projectAgentFolders } from "../delegation/locations.ts";
 import { ProfileConfig } from "../delegation/profile-config.ts";
@@ -8,9 +9,17 @@ import { hasErrorIn } from "../policy/config/source.ts";
 import { visible } from "../policy/explain.ts";
 import { globalForgeDir } from "../scope/forge.ts";
 import type { Scope } from "../scope/locations.ts";
-import type { validateRoles } from "./validate-roles.ts";
+import { notLoaded } from "./configs.ts";
+import type { Validation } from "./validate-roles.ts";
 
-export function validateDelegation(scope: Scope): ReturnType<typeof validateRoles> {
+const NO_AGENT = "no agent";
+
+function describeAgent(agent: Agent, winners: readonly Agent[]): string {
+  const winner = winners.find(({ name }) => name === agent.name);
+  return `agent ${agent.name}${winner === agent ? "" : ` (hidden by ${winner?.file})`}`;
+}
+
+export function validateDelegation(scope: Scope): Validation {
   const { agentDir, cwd, trusted } = scope;
   const place = { cwd, trusted, globalDir: globalForgeDir() };
   const [user, project] = [readUserFile(agentDir), readProjectFile(cwd)];
@@ -28,18 +37,12 @@ export function validateDelegation(scope: Scope): ReturnType<typeof validateRole
   if (project.source.exists)
     kinds.set(project.source.file, `${project.isActive ? "active" : "dormant"} project settings`);
   for (const file of config.files) kinds.set(file, "delegation config");
-  for (const { file, agent } of agentFiles) {
-    const winner = agents.find(({ name }) => name === agent?.name);
-    kinds.set(
-      file,
-      agent ? `agent ${agent.name}${winner === agent ? "" : ` (hidden by ${winner?.file})`}` : "no agent",
-    );
-  }
-  const isUnusable = (file: string) => kinds.get(file) === "no agent" || hasErrorIn(file, diagnostics);
+  for (const { file, agent } of agentFiles) kinds.set(file, agent ? describeAgent(agent, agents) : NO_AGENT);
+  const isUnusable = (file: string) => kinds.get(file) === NO_AGENT || hasErrorIn(file, diagnostics);
   const unread = trusted ? [] : [forgeConfigPaths(place).project ?? [], projectAgentFolders(agentDir, cwd)].flat();
   const summaries = [
     ...[...kinds].map(([file, kind]) => `${file}: ${kind}, ${isUnusable(file) ? "ignored" : "valid"}.`),
-    ...unread.filter(existsSync).map((path) => `${path} is not loaded without --trust-project.`),
+    ...unread.filter(existsSync).map(notLoaded),
   ];
   return { files: [...kinds.keys()], diagnostics, summaries: summaries.map(visible) };
 }

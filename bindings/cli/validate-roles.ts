@@ -6,12 +6,15 @@ import { checkRoles, loadRoles } from "../roles/files/load.ts";
 import { formatSelector } from "../roles/selector.ts";
 import { globalForgeDir, projectRoleFolders } from "../scope/forge.ts";
 import type { Scope } from "../scope/locations.ts";
+import { notLoaded } from "./configs.ts";
 
-export function validateRoles({ cwd, trusted }: Scope): {
-  files: string[];
-  diagnostics: Diagnostic[];
-  summaries: string[];
-} {
+export interface Validation {
+  readonly files: string[];
+  readonly diagnostics: Diagnostic[];
+  readonly summaries: string[];
+}
+
+export function validateRoles({ cwd, trusted }: Scope): Validation {
   const place = { cwd, trusted, globalDir: globalForgeDir() };
   const roles = loadRoles(place, new Registry().slotNames);
   const checked = checkRoles(roles);
@@ -21,9 +24,7 @@ export function validateRoles({ cwd, trusted }: Scope): {
         `${file}: ${kind} ${formatSelector(key)}, ${checked.get(file)?.some(isError) ? "unusable" : "valid"}.`,
     ),
   );
-  const notes = (trusted ? [] : projectRoleFolders(place)).map(
-    (folder) => `${folder} is not loaded without --trust-project.`,
-  );
+  const notes = (trusted ? [] : projectRoleFolders(place)).map(notLoaded);
   return {
     files: [...checked.keys()],
     diagnostics: [...checked.values()].flat(),

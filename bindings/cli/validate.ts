@@ -51,7 +51,6 @@ export async function validate(scope: Scope, options: Options): Promise<Exit> {
   files.push(...others.flatMap((part) => part.files));
   diagnostics.push(...others.flatMap((part) => part.diagnostics));
   process.stdout.write(`${options.json ? JSON.stringify({ files, diagnostics }) : lines.filter(Boolean).join("\n")}\n`);
-  return diagnostics.some((problem) => isError(problem) || (options.strict && problem.severity === "warning"))
-    ? Exit.Negative
-    : Exit.Success;
+  const fails = (problem: Diagnostic) => isError(problem) || (options.strict && problem.severity === "warning");
+  return diagnostics.some(fails) ? Exit.Negative : Exit.Success;
 }

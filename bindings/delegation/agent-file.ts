@@ -50,20 +50,18 @@ const SWITCHES = {
 };
 const KEYS = [...Object.keys(frontMatterSchema.shape), ...Object.values(SWITCHES).flat()];
 
-export function readAgent(source: AgentSource, given: FileText): AgentFile {
-  const { file } = given;
-  const text = "text" in given ? given.text.replace(/\r\n?/g, "\n") : "";
-  const diagnostics: Diagnostic[] = [];
-  const report = (severity: Diagnostic["severity"], offset: number, message: string): AgentFile => {
-    const lines = text.slice(0, offset).split("\n");
-    diagnostics.push({ file, line: lines.length, column: (lines.at(-1) as string).length + 1, severity, message });
-    return { file, agent: undefined, diagnostics };
-  };
-  if ("error" in given) return report("error", 0, given.error);
+type Report = (severity: Diagnostic["severity"], offset: number, message: string) => undefined;
+
+interface Sections {
+  readonly written: Readonly<Record<string, unknown>>;
+  readonly body: string;
+  offsetOf(key: string): number;
+}
+
+function sectionsOf(text: string, report: Report): Sections | undefined {
   if (!/^\s*---/.test(text)) return report("warning", 0, "This is no agent: it has no front matter between --- lines.");
   const [, head, body = ""] = FRONT_MATTER.exec(text) ?? [];
   if (head === undefined) return report("error", 0, "The front matter has no closing --- line.");
-
   // Text that is copied from a web page brings no-break spaces, which YAML does not count as spaces.
   const document = parseDocument(head.replaceAll("\u00a0", " "), { prettyErrors: false });
   const [syntax] = document.errors;
@@ -72,13 +70,18 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
     return report("error", syntax.pos[0], `The front matter is not valid YAML: ${syntax.message}.${hint}`);
   }
   if (!isMap(document.contents)) return report("error", 0, "The front matter must hold name and description.");
-  let written: Record<string, unknown>;
+  const offsetOf = (key: string) => (document.get(key, true) as { range?: number[] } | undefined)?.range?.[0] ?? 0;
   try {
-    written = document.toJS();
+    return { written: document.toJS(), body, offsetOf };
   } catch (error) {
     return report("error", 0, `The front matter is not valid YAML: ${(error as Error).message}.`);
   }
-  const offsetOf = (key: string) => (document.get(key, true) as { range?: number[] } | undefined)?.range?.[0] ?? 0;
+}
+
+function definitionIn(
+  { written, body, offsetOf }: Sections,
+  report: Report,
+): Omit<Agent, "source" | "file"> | undefined {
   const { data, error } = frontMatterSchema.safeParse(written);
   for (const issue of error?.issues ?? []) {
     const key = String(issue.path[0]);
@@ -89,7 +92,7 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
     const hint = suggestion(key, KEYS);
     if (hint) report("warning", offsetOf(key), `${key} is ignored.${hint}`);
   }
-  if (!data) return { file, agent: undefined, diagnostics };
+  if (!data) return undefined;
 
   const flag = (spellings: readonly string[]): boolean => {
     const key = spellings.find((spelling) => written[spelling] !== undefined);
@@ -98,11 +101,9 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
     return key !== undefined && written[key] === true;
   };
   const tools = [data.tools ?? []].flat().flatMap((names) => String(names).match(/[^\s,]+/g) ?? []);
-  const agent = {
+  return {
     name: data.name,
     description: data.description,
-    source,
-    file,
     tools: tools.length > 0 ? tools : undefined,
     model: data.model && data.model !== "default" ? data.model : undefined,
     instructions: body.trim(),
@@ -110,5 +111,17 @@ export function readAgent(source: AgentSource, given: FileText): AgentFile {
     omitPiDocumentation: flag(SWITCHES.omitPiDocumentation),
     omitContextFiles: flag(SWITCHES.omitContextFiles),
   };
-  return { file, agent, diagnostics };
+}
+
+export function readAgent(source: AgentSource, given: FileText): AgentFile {
+  const { file } = given;
+  const text = "text" in given ? given.text.replace(/\r\n?/g, "\n") : "";
+  const diagnostics: Diagnostic[] = [];
+  const report: Report = (severity, offset, message) => {
+    const lines = text.slice(0, offset).split("\n");
+    diagnostics.push({ file, line: lines.length, column: (lines.at(-1) as string).length + 1, severity, message });
+  };
+  const sections = "error" in given ? report("error", 0, given.error) : sectionsOf(text, report);
+  const definition = sections && definitionIn(sections, report);
+  return { file, agent: definition && { ...definition, source, file }, diagnostics };
 }

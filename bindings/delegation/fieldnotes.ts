@@ -8,7 +8,7 @@ import { brief } from "../policy/explain.ts";
 import { createFile, readText, saveFile } from "../scope/files.ts";
 import { namesIn, requireContained } from "../scope/forge.ts";
 import type { Plan } from "./plan.ts";
-import type { Outcome } from "./task.ts";
+import { type Outcome, RECORDED_ENDINGS } from "./task.ts";
 
 export interface Note {
   readonly id: string;
@@ -40,13 +40,6 @@ const recordSchema = z.looseObject({ startedAt: z.string(), artifacts: z.array(a
 
 type Artifact = z.output<typeof artifactSchema>;
 
-const STATUSES = {
-  completed: "completed",
-  blocked: "failed",
-  failed: "failed",
-  cancelled: "cancelled",
-  timed_out: "timed-out",
-};
 const FRONT_MATTER = /^---\r?\nsession: .*?^---\r?\n/ms;
 const LONGEST_TASK_IN_INDEX = 500;
 
@@ -116,7 +109,7 @@ export class Fieldnotes {
   close({ id, file }: Note, { status, report, problem }: Outcome): void {
     const artifact = {
       ...(this.#open.get(id) as Artifact),
-      status: STATUSES[status],
+      status: RECORDED_ENDINGS[status],
       completedAt: new Date().toISOString(),
     };
     this.#open.delete(id);

@@ -84,13 +84,12 @@ export class Herd {
     const id = this.#tasks.get(name)?.childId ?? name;
     const named = this.children.filter(({ label, plan }) => label === name || plan.name === name);
     const running = named.filter(({ process }) => !process.isStopping);
-    const [only, ...others] = running.length > 0 ? running : named.slice(-1);
-    const child = this.children.find((candidate) => candidate.id === id) ?? (others.length === 0 ? only : undefined);
+    const isAmbiguous = running.length > 1;
+    const byName = isAmbiguous ? undefined : (running[0] ?? named.at(-1));
+    const child = this.children.find((candidate) => candidate.id === id) ?? byName;
     if (child) return child;
-    const known = (others.length > 0 ? running : this.children).map((other) => other.id).join(", ") || "none";
-    throw new Error(
-      `${others.length > 0 ? "More than one" : "No"} agent is called "${brief(name)}". There are: ${known}.`,
-    );
+    const known = (isAmbiguous ? running : this.children).map((other) => other.id).join(", ") || "none";
+    throw new Error(`${isAmbiguous ? "More than one" : "No"} agent is called "${brief(name)}". There are: ${known}.`);
   }
 
   /** A task outlives its child's row. */

@@ -11,13 +11,11 @@ import { forgeConfigPaths } from "./locations.ts";
 
 /** The mode of Pi that each backend starts. */
 export const BACKENDS = { "pi-subprocess-readonly": "print", "pi-rpc-readonly": "rpc" } as const;
+export const BACKEND_CHOICE = Object.keys(BACKENDS).join(" or ");
 const BUILT_IN = { backend: "pi-subprocess-readonly", timeoutMs: 60_000, maxConcurrent: 8 };
 
 /** An unknown name is kept, so that it stops the run where a fallback would pick another backend. */
-const backend = optional(
-  z.string().check(z.trim(), z.minLength(1, "must not be blank")),
-  `${Object.keys(BACKENDS).join(" or ")}.`,
-);
+const backend = optional(z.string().check(z.trim(), z.minLength(1, "must not be blank")), `${BACKEND_CHOICE}.`);
 const timeoutMs = optional(z.int().check(z.gte(1000), z.lte(3_600_000)), "How long a run may take.");
 
 const entrySchema = z.strictObject({
@@ -52,7 +50,7 @@ type Layer = Omit<z.output<typeof subagentsSchema>, "profiles"> & {
 
 export function problemWithBackend(id: string): string | undefined {
   if (Object.hasOwn(BACKENDS, id)) return undefined;
-  return `There is no backend "${id}"; use ${Object.keys(BACKENDS).join(" or ")}.`;
+  return `There is no backend "${id}"; use ${BACKEND_CHOICE}.`;
 }
 
 function readLayer(scope: ResourceScope, file: string): Layer {

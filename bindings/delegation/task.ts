@@ -4,6 +4,15 @@ import { MINUTE, type Values } from "./settings.ts";
 
 export type Ending = "completed" | "blocked" | "failed" | "cancelled" | "timed_out";
 
+/** As fieldnotes and `forge_subagent` spell them. */
+export const RECORDED_ENDINGS = {
+  completed: "completed",
+  blocked: "failed",
+  failed: "failed",
+  cancelled: "cancelled",
+  timed_out: "timed-out",
+} as const satisfies Record<Ending, string>;
+
 export interface Outcome {
   readonly status: Ending;
   /** The child's report, or as much as there is of one. */

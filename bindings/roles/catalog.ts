@@ -1,8 +1,7 @@
 // Every lookup of a stack or a profile: exact, effective, and for auto-activation.
-import { isError, suggestion } from "../policy/config/source.ts";
-import { describeDiagnostic } from "../policy/explain.ts";
+import { suggestion } from "../policy/config/source.ts";
 import { grouped } from "../policy/grouped.ts";
-import { diagnosticAt, fileNameOf, isUsable, type Resource, type Usable } from "./resource.ts";
+import { describeErrors, diagnosticAt, fileNameOf, isUsable, type Resource, type Usable } from "./resource.ts";
 import type { Result } from "./result.ts";
 import { formatSelector, parseSelector, type ResourceKey, SCOPES, type Selector } from "./selector.ts";
 
@@ -88,7 +87,7 @@ export class Catalog<Definition> {
   usable(resource: Resource<Definition>): Result<Usable<Definition>> {
     const { key, diagnostics } = resource;
     if (isUsable(resource)) return { value: resource };
-    const [cause] = diagnostics.filter(isError).map(describeDiagnostic);
+    const [cause] = describeErrors(diagnostics);
     return { problem: `The ${this.kind} ${formatSelector(key)} cannot be used: ${cause?.replace(/[^.?]$/, "$&.")}` };
   }
 

@@ -5,6 +5,7 @@ import type { ConfigFile } from "../policy/config/layer.ts";
 import { complaint, keysAt, leavesOf, nameOf, valueAt } from "../policy/config/salvage.ts";
 import { described } from "../policy/config/schema.ts";
 import { byPosition, type Diagnostic, isError, propertiesOf, Source, suggestion } from "../policy/config/source.ts";
+import { describeDiagnostic } from "../policy/explain.ts";
 import { ID, ID_RULE, type ResourceKey, type ResourceScope } from "./selector.ts";
 
 export interface Resource<Definition> {
@@ -21,6 +22,12 @@ export interface Resource<Definition> {
 
 export interface Usable<Definition> extends Resource<Definition> {
   readonly definition: Definition;
+}
+
+/** What a stack and a profile both say of themselves. */
+export interface Labelled {
+  readonly name?: string | undefined;
+  readonly description?: string | undefined;
 }
 
 /** Says what is wrong with the value at a path. The message is written after the path's name. */
@@ -42,6 +49,10 @@ export const idSchema = described(
 
 export function isUsable<Definition>(resource: Resource<Definition>): resource is Usable<Definition> {
   return resource.definition !== undefined && !resource.diagnostics.some(isError);
+}
+
+export function describeErrors(diagnostics: readonly Diagnostic[]): string[] {
+  return diagnostics.filter(isError).map(describeDiagnostic);
 }
 
 export function fileNameOf(file: string): string {

@@ -24,6 +24,7 @@ export class ChangedFile extends Error {
   }
 }
 
+export const OWNER_ONLY = 0o600;
 const LARGEST_FILE = 16 * 2 ** 20;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 

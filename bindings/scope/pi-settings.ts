@@ -21,6 +21,9 @@ export interface PiFacts {
   readonly shell: ShellSettings;
 }
 
+/** The tools that Pi switches on where nothing names others. */
+export const DEFAULT_TOOLS: readonly string[] = ["read", "bash", "edit", "write"];
+
 const REMOTE_SOURCE = /^(?:npm|git|github|https?|ssh|builtin):/;
 /** `set -euo pipefail` and its like change no command's meaning. */
 const HARMLESS_STATEMENT = /^(?:set(?: +-[eux]*o +(?:pipefail|errexit|nounset|xtrace)| +-[eux]+)+)?$/;

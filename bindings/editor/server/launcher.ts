@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { OWNER_ONLY } from "../../scope/files.ts";
 import { isSecret, randomSecret } from "./access.ts";
 import { HttpError } from "./http.ts";
 
@@ -26,7 +27,7 @@ export class Launcher {
     const [secret, file] = [randomSecret(), join(this.#folder, `${randomUUID()}.html`)];
     const page = `<!doctype html><meta http-equiv="refresh" content="0;url=${origin}/?ticket=${secret}#${view}">`;
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(file, page, { flag: "wx", mode: 0o600 });
+    writeFileSync(file, page, { flag: "wx", mode: OWNER_ONLY });
     this.#ticket = { secret, file, timer: setTimeout(this.withdraw, TICKET_MILLISECONDS).unref() };
     process.once("exit", this.withdraw);
 

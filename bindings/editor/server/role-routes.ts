@@ -3,11 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { forgeConfigPaths } from "../../delegation/locations.ts";
 import { ProfileConfig, type ProfileEntry, saveProfileEntry } from "../../delegation/profile-config.ts";
-import { isError } from "../../policy/config/source.ts";
-import { describeDiagnostic } from "../../policy/explain.ts";
 import type { Kind } from "../../roles/catalog.ts";
 import { saveImportReport } from "../../roles/files/save.ts";
-import { readObject } from "../../roles/resource.ts";
+import { describeErrors, readObject } from "../../roles/resource.ts";
 import { formatSelector, isOptOut, type ResourceKey } from "../../roles/selector.ts";
 import { importSillyTavern } from "../../roles/stack/silly-tavern.ts";
 import { ChangedFile, requireUnchanged } from "../../scope/files.ts";
@@ -40,7 +38,7 @@ function create(shelf: Shelf, kind: Kind, key: ResourceKey, given: z.output<type
   const at = shelf.vacancy(kind, key);
   const original = { file: given.name ?? `${key.id}.json`, text: given.text };
   const { source, written } = readObject(original);
-  if (!written) throw new HttpError(422, source.diagnostics.filter(isError).map(describeDiagnostic).join(" "));
+  if (!written) throw new HttpError(422, describeErrors(source.diagnostics).join(" "));
   const isMacro = (name: string) => shelf.host.toolkit.registry.macros.get(name) !== undefined;
   const imported =
     kind === "stack" && "prompts" in written && importSillyTavern(original, isMacro, given.characterId || undefined);

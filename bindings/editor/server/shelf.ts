@@ -10,7 +10,7 @@ import { targetFor } from "../../roles/files/save.ts";
 import { setupOf } from "../../roles/profile/apply.ts";
 import { preflight } from "../../roles/profile/preflight.ts";
 import { readProfile } from "../../roles/profile/schema.ts";
-import { diagnosticAt, fileNameOf, type Resource } from "../../roles/resource.ts";
+import { diagnosticAt, fileNameOf, type Labelled, type Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector, parseSelector, type ResourceKey, SCOPES } from "../../roles/selector.ts";
 import { readStack } from "../../roles/stack/read.ts";
@@ -21,7 +21,6 @@ import { HttpError } from "./http.ts";
 import { previewOf } from "./preview.ts";
 import type { RolesHost } from "./roles-host.ts";
 
-type Labelled = { readonly name?: string | undefined; readonly description?: string | undefined };
 export type Address = Pick<Resource<unknown>, "key" | "file">;
 
 function rowOf(catalog: Catalog<Labelled>, resource: Resource<Labelled>): Row {

@@ -11,12 +11,12 @@ import { namesKept } from "../../roles/stack/name-filter.ts";
 import { readText } from "../../scope/files.ts";
 import { globalForgeDir, projectRoleFolders } from "../../scope/forge.ts";
 import { projectConfigPath, type Scope } from "../../scope/locations.ts";
+import { DEFAULT_TOOLS } from "../../scope/pi-settings.ts";
 import type { PolicyHost } from "./policy-routes.ts";
 import type { RolesHost } from "./roles-host.ts";
 import type { EditorHost } from "./server.ts";
 
 const UNTRUSTED = "This project has files of its own, which are not loaded without --trust-project.";
-const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
 const SAMPLE = { prompt: "[Pi's own system prompt]", message: "[Your message]" };
 
 /** A config that the user creates here needs no flag. */

@@ -1,3 +1,4 @@
+// The plan for a Markdown agent: its model, and the tools and context that its parent may pass on.
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "../../delegation/agent-file.ts";
@@ -7,12 +8,11 @@ import { FILE_TOOLS, isShellTool, SHELL_TOOLS } from "../../policy/config/schema
 import { READING_TOOLS } from "../../policy/defaults.ts";
 import { brief, visible } from "../../policy/explain.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { dependsOnDirectory, readPiFacts } from "../../scope/pi-settings.ts";
+import { DEFAULT_TOOLS, dependsOnDirectory, readPiFacts } from "../../scope/pi-settings.ts";
 import { findModel, problemWithModel } from "../models.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import type { Delegation } from "./delegation.ts";
 
-const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
 const PROMPT_FILES = [".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md"];
 const PI_TOOLS: readonly string[] = [...FILE_TOOLS, ...SHELL_TOOLS];
 

@@ -1,15 +1,16 @@
 // `forge_subagent` and `forge_subagent_profiles`.
 import * as z from "zod/mini";
-import { BACKENDS, type ProfileConfig } from "../../delegation/profile-config.ts";
-import { describeDuration, describeOutcome } from "../../delegation/task.ts";
+import { BACKEND_CHOICE } from "../../delegation/profile-config.ts";
+import { describeDuration } from "../../delegation/task.ts";
 import { described } from "../../policy/config/schema.ts";
 import { brief, describeDiagnostic } from "../../policy/explain.ts";
 import { formatModel } from "../../roles/profile/schema.ts";
 import { nonBlank, optional } from "../../roles/resource.ts";
 import { formatSelector } from "../../roles/selector.ts";
 import type { Context } from "../runtime.ts";
-import { askApproval, describeRunSettings, runProfile } from "./profile-run.ts";
-import { type Candidate, type Prepared, type Profiles, UNTRUSTED } from "./profiles.ts";
+import { ProfileCall } from "./profile-call.ts";
+import { describeRunSettings } from "./profile-run.ts";
+import { type Candidate, type Profiles, UNTRUSTED } from "./profiles.ts";
 import { type Reply, tool } from "./tool.ts";
 
 const INVOKE = "forge_subagent";
@@ -21,7 +22,7 @@ const DESCRIPTION = `Hand a task to a read-only child agent that runs one of the
 const invocationSchema = z.object({
   profileId: described(z.string(), SELECTORS),
   task: described(nonBlank, "All that it needs to know. It sees nothing of your conversation."),
-  backend: optional(z.string(), `${Object.keys(BACKENDS).join(" or ")}. Default: as configured.`),
+  backend: optional(z.string(), `${BACKEND_CHOICE}. Default: as configured.`),
 });
 
 function describeSetup({ profile: { definition } }: Candidate): string {
@@ -106,76 +107,7 @@ async function catalogue(profiles: Profiles, context: Context): Promise<Reply> {
 }
 
 function invocation(profiles: Profiles, description: string) {
-  const { delegation } = profiles;
-  return tool(
-    INVOKE,
-    description,
-    invocationSchema,
-    async ({ profileId, task, backend }, { context, update, ...call }) => {
-      const signal = delegation.signalWith(call.signal);
-      const approval = { required: true, approved: false, viewedFullPrompt: false, source: "none" };
-      const details: Record<string, unknown> = { profileId, task, approval, diagnostics: [], progress: [] };
-      const at = (status: string, text: string): Reply => ({
-        text,
-        details: { ...details, status },
-        isError: /failed|cancelled|timed/.test(status),
-      });
-      try {
-        update(at("preparing", "Preparing."));
-        const config = await profiles.requireConfig(context);
-        const prepared = await profiles.prepare(context, config, { selector: profileId, task, backend });
-        const { prompt: _, ...plan } = prepared.plan;
-        Object.assign(details, {
-          profileId: plan.name,
-          diagnostics: prepared.warnings,
-          plan: { ...plan, promptStack: prepared.stack, backend: prepared.backend, timeout: prepared.timeout },
-        });
-        update(at("prepared", "Prepared."));
-        if (config.isUnattended) {
-          requireConfiguredBackend(config, prepared);
-          Object.assign(approval, { required: false, approved: true, source: "unattended-config" });
-        } else {
-          if (!context.hasUI)
-            return at("cancelled", "Not run: it needs the user's approval, and there is nobody to ask.");
-          update(at("awaiting-approval", "Waiting for the user's approval."));
-          Object.assign(approval, await askApproval(delegation, context, signal, prepared), { source: "human" });
-          if (!approval.approved)
-            return at("cancelled", "Not run: the user did not approve it. Do not try another way.");
-        }
-        let shown: string | undefined;
-        const { outcome, child } = await runProfile(
-          delegation,
-          context,
-          signal,
-          prepared,
-          ({ transcript: { progress } }) => {
-            const latest = progress.at(-1) ?? "Running.";
-            details.progress = [...progress];
-            if (latest !== shown) update(at("running", latest));
-            shown = latest;
-          },
-        );
-        const { transcript } = child;
-        Object.assign(details, {
-          progress: transcript.progress,
-          response: outcome.report,
-          report: { transcript: transcript.text, truncated: transcript.isCut },
-        });
-        const source = outcome.status === "timed_out" ? `\n\nThe timeout's source: ${prepared.timeout.source}.` : "";
-        return at(
-          outcome.status.replace("timed_out", "timed-out").replace("blocked", "failed"),
-          describeOutcome(outcome) + source,
-        );
-      } catch (error) {
-        return at(signal.aborted ? "cancelled" : "failed", (error as Error).message);
-      }
-    },
-  );
-}
-
-function requireConfiguredBackend(config: ProfileConfig, { key, backend }: Prepared): void {
-  const { id } = config.settingsFor(key).backend;
-  if (id !== backend.id) throw new Error(`A run without approval must use the configured backend, ${id}.`);
+  return tool(INVOKE, description, invocationSchema, (request, call) => new ProfileCall(profiles, request, call).run());
 }
 
 export class ForgeTools {

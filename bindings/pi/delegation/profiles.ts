@@ -11,7 +11,7 @@ import { macroNamesIn } from "../../roles/compile/template.ts";
 import { loadRoles } from "../../roles/files/load.ts";
 import { preflight, type Ready } from "../../roles/profile/preflight.ts";
 import type { Profile } from "../../roles/profile/schema.ts";
-import type { Resource } from "../../roles/resource.ts";
+import { describeErrors, type Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector, parseSelector, type ResourceKey } from "../../roles/selector.ts";
 import { namesKept } from "../../roles/stack/name-filter.ts";
@@ -114,7 +114,7 @@ export class Profiles {
       const settings = config.settingsFor(profile.key, backend);
       const { ready, diagnostics } = preflight(profile, stacks, capabilities);
       const problems = [
-        diagnostics.filter(isError).map(describeDiagnostic),
+        describeErrors(diagnostics),
         problemWithBackend(settings.backend.id) ?? [],
         ready?.stack ? unknownNamesIn(ready.stack.definition, toolkit) : [],
       ].flat();
@@ -124,13 +124,25 @@ export class Profiles {
     return { toolkit, profiles, candidates: candidates.sort((a, b) => Number(!a.ready) - Number(!b.ready)) };
   }
 
+  async #compile(context: Context, toolkit: Toolkit, ready: Ready, task: string) {
+    const { runtime } = this.delegation.session;
+    const stack = ready.stack?.definition;
+    const tools = namesKept(toolkit.kernel, stack?.tools, [...READING_TOOLS]);
+    const { base, options, model } = await piPromptFor(runtime, context, ready.profile.definition, tools);
+    const seen = promptRuntime(runtime, context, { options, model, latestUserMessage: task });
+    const compilation = stack && new Compilation(stack, seen, toolkit);
+    const system = compilation?.system(base) ?? base;
+    const asked = { role: "user", content: [{ type: "text", text: task }], timestamp: Date.now() };
+    const prompt: CompiledPrompt = { kind: "profile", system, messages: [...(compilation?.messages([]) ?? []), asked] };
+    return { tools, prompt, findings: compilation?.findings ?? [] };
+  }
+
   /** Compiles what would be sent. It makes no request to any provider. */
   async prepare(
     context: Context,
     config: ProfileConfig,
     request: { selector: string; task: string; backend?: string | undefined },
   ): Promise<Prepared> {
-    const { runtime } = this.delegation.session;
     const { toolkit, profiles, candidates } = await this.survey(context, config, request.backend);
     const selector = required(parseSelector(request.selector));
     const candidate = candidates.find(({ profile }) => profile === profiles.get(selector));
@@ -146,23 +158,9 @@ export class Profiles {
 
     const { task } = request;
     const { definition } = ready.profile;
-    const stack = ready.stack?.definition;
-    const tools = namesKept(toolkit.kernel, stack?.tools, [...READING_TOOLS]);
-    const { base, options, model } = await piPromptFor(runtime, context, definition, tools);
-    const compilation =
-      stack &&
-      new Compilation(stack, promptRuntime(runtime, context, { options, model, latestUserMessage: task }), toolkit);
-    const system = compilation?.system(base) ?? base;
-    const asked = { role: "user", content: [{ type: "text", text: task }], timestamp: Date.now() };
-    const messages = [...(compilation?.messages([]) ?? []), asked];
-    const findings = compilation?.findings ?? [];
-    if (findings.some(isError))
-      throw new Error(
-        `${name} cannot run: ${findings
-          .filter(isError)
-          .map(({ message }) => message)
-          .join(" ")}`,
-      );
+    const { tools, prompt, findings } = await this.#compile(context, toolkit, ready, task);
+    const errors = findings.filter(isError).map(({ message }) => message);
+    if (errors.length > 0) throw new Error(`${name} cannot run: ${errors.join(" ")}`);
     const plan = seal({
       name,
       cwd: realpathSync(context.cwd),
@@ -171,7 +169,7 @@ export class Profiles {
       thinkingLevel: definition.thinkingLevel,
       tools,
       usesProjectSettings: false,
-      prompt: { kind: "profile", system, messages },
+      prompt,
     });
     const warnings = [...candidate.warnings, ...findings.map(({ message }) => message)];
     return {

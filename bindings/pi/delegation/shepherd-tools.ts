@@ -1,6 +1,7 @@
 // The tools with which the parent's model starts Markdown agents, sets them to work, and hears from them.
 import * as z from "zod/mini";
 import { messageSchema } from "../../delegation/child-tools.ts";
+import type { Herd } from "../../delegation/herd.ts";
 import { AGENT_SCOPES, MINUTE } from "../../delegation/settings.ts";
 import { after, type Task } from "../../delegation/task.ts";
 import { described } from "../../policy/config/schema.ts";
@@ -105,6 +106,13 @@ function reportOn(tasks: readonly Task[]): Reply {
   return { text: tasks.map(describeTask).join("\n\n"), details: { tasks: tasks.map(taskFacts) } };
 }
 
+/** Tells whether a child's question is open. One that another task had asked before now does not count. */
+function watchQuestions(herd: Herd, awaited: readonly Task[]): () => boolean {
+  const asking = () => herd.children.flatMap(({ task }) => (task?.question?.askedBy === "child" ? task : []));
+  const earlier = asking().flatMap((task) => (awaited.includes(task) ? [] : task.question));
+  return () => asking().some(({ question }) => !earlier.includes(question));
+}
+
 function wait(delegation: Delegation) {
   const { herd } = delegation;
   const schema = z.object({ id: taskIds, timeout: minutes("Stop waiting after this many minutes. The tasks go on.") });
@@ -120,9 +128,7 @@ function wait(delegation: Delegation) {
   return tool("shepherd_wait", description, schema, async ({ id, timeout }, invocation) => {
     const tasks = [id].flat().map((name) => herd.task(name));
     const children = herd.children.filter(({ openTask }) => openTask && tasks.includes(openTask));
-    const asking = () => herd.children.flatMap(({ task }) => (task?.question?.askedBy === "child" ? task : []));
-    const earlier = asking().flatMap((task) => (tasks.includes(task) ? [] : task.question));
-    const isAsked = () => asking().some(({ question }) => !earlier.includes(question));
+    const isAsked = watchQuestions(herd, tasks);
     const patience = new AbortController();
     const timer = timeout === undefined ? undefined : after(timeout * MINUTE, () => patience.abort());
     const aborted = delegation.signalWith(invocation.signal);

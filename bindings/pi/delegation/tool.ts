@@ -10,7 +10,7 @@ export interface Reply {
   readonly isError?: boolean;
 }
 
-interface Invocation {
+export interface Invocation {
   readonly context: Context;
   readonly signal: AbortSignal | undefined;
   update(reply: Reply): void;

@@ -31,22 +31,28 @@ interface Canvas {
   markerFor(child: Child): string;
 }
 
+function clockOf(elapsed: number): string {
+  return [elapsed / 60_000, (elapsed / 1000) % 60].map((part) => String(Math.floor(part)).padStart(2, "0")).join(":");
+}
+
+/** A blank stretch that the marker crosses from right to left, if it fits. */
+function meadowOf(marker: string, width: number, elapsed: number, kit: Canvas["kit"]): string {
+  const way = width - kit.visibleWidth(marker);
+  if (way < 0) return " ".repeat(width);
+  const behind = Math.floor(elapsed / STEP_MILLISECONDS) % (way + 1);
+  return " ".repeat(way - behind) + marker + " ".repeat(behind);
+}
+
 function rowOf(child: Child, { kit, width, paint, markerFor }: Canvas): string {
   const { id, label, state, startedAt, end } = child;
   const elapsed = (end?.at ?? Date.now()) - startedAt;
-  const clock = [elapsed / 60_000, (elapsed / 1000) % 60]
-    .map((part) => String(Math.floor(part)).padStart(2, "0"))
-    .join(":");
   const [icon, colour] = LOOKS[state];
   const right = paint(colour, state.replace("_", " "));
   const name = label ? `${brief(label, 64)} ${paint("dim", id)}` : id;
   const room = width - 5 - state.length;
-  const left = kit.truncateToWidth(`${paint(colour, icon)} ${paint("dim", clock)} ${name} `, room, "… ");
+  const left = kit.truncateToWidth(`${paint(colour, icon)} ${paint("dim", clockOf(elapsed))} ${name} `, room, "… ");
   const marker = state === "working" ? markerFor(child) : "";
-  const meadow = Math.max(0, room - kit.visibleWidth(left));
-  const way = meadow - kit.visibleWidth(marker);
-  const behind = way < 0 ? meadow : Math.floor(elapsed / STEP_MILLISECONDS) % (way + 1);
-  const middle = (way < 0 ? "" : " ".repeat(way - behind) + marker) + " ".repeat(behind);
+  const middle = meadowOf(marker, Math.max(0, room - kit.visibleWidth(left)), elapsed, kit);
   return `${paint("border", "│")} ${left}${middle} ${right} ${paint("border", "│")}`;
 }
 

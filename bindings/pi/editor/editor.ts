@@ -31,7 +31,7 @@ export class Editor {
     if (argument === "stop") return wasRunning ? "The editor is stopped." : "The editor is not running.";
 
     this.#promptOptions = context.getSystemPromptOptions();
-    this.#host ??= new SessionHost(parts, context, () => this.#promptOptions as BuildSystemPromptOptions);
+    this.#host ??= this.#hostFor(parts, context);
     const trusted = parts.session.trust.decision(context) === true;
     const { port, warnings } = preferredPort({ cwd: context.cwd, globalDir: globalForgeDir(), trusted });
     this.#server ??= await this.#start(parts, context, port);
@@ -42,6 +42,10 @@ export class Editor {
       this.#server.secretUrl(view),
       "Whoever has this address can change your policy, so do not paste it into a prompt.",
     ].join("\n");
+  }
+
+  #hostFor(parts: Parts, context: Context): SessionHost {
+    return new SessionHost(parts, context, () => this.#promptOptions as BuildSystemPromptOptions);
   }
 
   #start({ session }: Parts, { mode }: Context, port: number | undefined): Promise<EditorServer> {
@@ -72,7 +76,7 @@ export class Editor {
   async enter(parts: Parts, context: Context): Promise<void> {
     if (!this.#server || this.#host || parts.session.policy.isSubagent) return;
     if (context.cwd !== this.#promptOptions?.cwd) return this.#stop();
-    this.#host = new SessionHost(parts, context, () => this.#promptOptions as BuildSystemPromptOptions);
+    this.#host = this.#hostFor(parts, context);
   }
 
   async leave(parts: Parts, isQuitting: boolean): Promise<void> {

@@ -7,12 +7,12 @@ import type { Applied } from "../../editor/role-protocol.ts";
 import type { PolicyReading } from "../../editor/server/policy-routes.ts";
 import type { RolesHost, RunningPi } from "../../editor/server/roles-host.ts";
 import type { LayerName } from "../../policy/config/layer.ts";
-import { readProvenance, sourceState } from "../../roles/profile/provenance.ts";
+import { sourceState } from "../../roles/profile/provenance.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector } from "../../roles/selector.ts";
 import { readText } from "../../scope/files.ts";
 import { capabilitiesIn, setupIn } from "../roles/agent.ts";
-import { PROVENANCE } from "../roles/branch.ts";
+import { appliedLast } from "../roles/branch.ts";
 import { UNTRUSTED } from "../roles/library.ts";
 import { rehearse } from "../roles/requests.ts";
 import type { Roles } from "../roles/roles.ts";
@@ -23,7 +23,7 @@ import { PayloadCapture } from "./payload-capture.ts";
 const UNTRUSTED_CONFIG = "This project is not trusted, so its config is not loaded. /trust changes that.";
 
 function appliedIn(context: Context): Applied | undefined {
-  const record = readProvenance(PROVENANCE.read(context)?.provenance);
+  const record = appliedLast(context);
   if (!record) return undefined;
   const { scope, profileId: id, appliedAt, sourcePath, snapshot } = record;
   const source = sourceState(record, readText(sourcePath));

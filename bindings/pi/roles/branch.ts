@@ -1,6 +1,7 @@
 // What stacks and profiles keep in the session. Of each kind, the newest entry on the current branch counts.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import * as z from "zod/mini";
+import { type Provenance, readProvenance } from "../../roles/profile/provenance.ts";
 import { limitSchema } from "../../roles/stack/limits.ts";
 import type { Context } from "../runtime.ts";
 
@@ -36,6 +37,10 @@ export const PROVENANCE = new Entry("pi-forge-agent-profile-state", z.object({ p
 export const TOOL_POLICY = new Entry("wicket-tool-policy", z.object({ limits: z.readonly(z.array(limitSchema)) }));
 /** Pi restores the tools that the model was last offered, and knows nothing of those that a stack took away. */
 export const WITHHELD_TOOLS = new Entry("wicket-withheld-tools", z.object({ tools: z.array(z.string()) }));
+
+export function appliedLast(context: Context): Provenance | undefined {
+  return readProvenance(PROVENANCE.read(context)?.provenance);
+}
 
 const SETUP_ENTRIES = new Set(["model_change", "thinking_level_change", "session_info"]);
 

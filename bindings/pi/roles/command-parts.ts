@@ -3,14 +3,13 @@ import { type Diagnostic, isError } from "../../policy/config/source.ts";
 import { brief, counted, describeDiagnostic, visible } from "../../policy/explain.ts";
 import type { Catalog } from "../../roles/catalog.ts";
 import type { Target } from "../../roles/files/save.ts";
-import { isUsable, type Resource } from "../../roles/resource.ts";
+import { isUsable, type Labelled, type Resource } from "../../roles/resource.ts";
 import { formatSelector, parseSelector } from "../../roles/selector.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import type { SubcommandOf } from "../subcommands.ts";
 import type { Roles } from "./roles.ts";
 
 export type Subcommand = SubcommandOf<Roles>;
-type Labelled = { readonly name?: string | undefined; readonly description?: string | undefined };
 
 const MOST_LISTED = 100;
 

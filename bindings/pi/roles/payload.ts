@@ -3,14 +3,11 @@ import { lstatSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { visible } from "../../policy/explain.ts";
 import { redactedJson, secretsAmong } from "../../roles/redact.ts";
-import { ChangedFile, createFile, requireInside } from "../../scope/files.ts";
+import { ChangedFile, createFile, OWNER_ONLY, requireInside } from "../../scope/files.ts";
 import { resolveUserPath } from "../../scope/locations.ts";
 import { type Context, shortPath, tellResult } from "../runtime.ts";
 
 const LONGEST_SHOWN = 100_000;
-/** The file holds the whole conversation. */
-const OWNER_ONLY = 0o600;
-
 /** How to call off the capture that a session is waiting for. */
 const waiting = new WeakMap<ExtensionAPI, () => void>();
 
@@ -32,6 +29,7 @@ async function deliver(payload: unknown, context: Context, file: string | undefi
     return `The request, with secrets redacted:\n${text.slice(0, LONGEST_SHOWN).split("\n").map(visible).join("\n")}${cut}`;
   }
   requireFree(context, file);
+  // The file holds the whole conversation.
   if (!createFile(file, `${text}\n`, OWNER_ONLY)) throw new ChangedFile(file);
   return `The request is saved in ${shortPath(context, file)}, with secrets redacted.`;
 }

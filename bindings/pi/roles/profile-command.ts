@@ -5,7 +5,7 @@ import { saveResource, targetFor } from "../../roles/files/save.ts";
 import { type Comparison, compareSetups, type Setup, setupOf } from "../../roles/profile/apply.ts";
 import { captureProfile } from "../../roles/profile/capture.ts";
 import { preflight } from "../../roles/profile/preflight.ts";
-import { readProvenance, sourceState } from "../../roles/profile/provenance.ts";
+import { sourceState } from "../../roles/profile/provenance.ts";
 import { formatModel, type Profile } from "../../roles/profile/schema.ts";
 import type { Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
@@ -14,7 +14,7 @@ import { readText } from "../../scope/files.ts";
 import { type Context, shortPath } from "../runtime.ts";
 import { Subcommands } from "../subcommands.ts";
 import { capabilitiesIn, setupIn } from "./agent.ts";
-import { PROVENANCE } from "./branch.ts";
+import { appliedLast, PROVENANCE } from "./branch.ts";
 import {
   confirmOverwrite,
   flagOffers,
@@ -63,7 +63,7 @@ const list: Subcommand = {
   description: "List the profiles",
   run(roles, context) {
     const { catalogs, isTrusted } = roles.library;
-    const applied = readProvenance(PROVENANCE.read(context)?.provenance);
+    const applied = appliedLast(context);
     const check = checker(roles, context);
     const rows = listing(context, catalogs.profiles, (profile) => {
       const { key, definition } = profile;
@@ -141,7 +141,7 @@ const status: Subcommand = {
   description: "Show the profile applied last, and what has changed since",
   run(roles, context) {
     const setup = current(roles, context);
-    const applied = readProvenance(PROVENANCE.read(context)?.provenance);
+    const applied = appliedLast(context);
     if (!applied) return `No profile has been applied on this branch. Now: ${describeSetup(setup)}.`;
     const { scope, profileId: id, appliedAt, sourcePath, snapshot } = applied;
     const drift = compareSetups(snapshot, setup);

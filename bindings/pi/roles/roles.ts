@@ -1,13 +1,12 @@
 // The stacks and profiles of one Pi session, and each way in which the selection changes.
 import type { Kernel } from "../../kernel/kernel.ts";
-import { isError } from "../../policy/config/source.ts";
 import { describeDiagnostic, visible } from "../../policy/explain.ts";
 import type { Finding } from "../../roles/compile/context.ts";
 import { applySetup, setupOf } from "../../roles/profile/apply.ts";
 import { preflight } from "../../roles/profile/preflight.ts";
 import { provenanceOf } from "../../roles/profile/provenance.ts";
 import type { Profile } from "../../roles/profile/schema.ts";
-import type { Resource } from "../../roles/resource.ts";
+import { describeErrors, type Resource } from "../../roles/resource.ts";
 import { required } from "../../roles/result.ts";
 import { formatSelector } from "../../roles/selector.ts";
 import { limitsOfProfile, limitsOfStack } from "../../roles/stack/limits.ts";
@@ -41,7 +40,9 @@ export class Roles {
 
   /** Says each thing once, until the files are read again. */
   warn(context: Context, message: string): void {
-    if (this.#said.size < this.#said.add(message).size) tell(context, visible(message), "warning");
+    if (this.#said.has(message)) return;
+    this.#said.add(message);
+    tell(context, visible(message), "warning");
   }
 
   async open(context: Context, reason: Reason | undefined): Promise<void> {
@@ -51,6 +52,11 @@ export class Roles {
     if (reason !== "reload") this.tools.restore(context);
     const isFresh = () => reason === "new" || (reason === "startup" && isBlank(context));
     if (this.selection.selector === undefined && isFresh()) await this.#activateProfile(context);
+    this.#warnOfFiles(context);
+    this.#settle(context);
+  }
+
+  #warnOfFiles(context: Context): void {
     const { catalogs, modules } = this.library;
     const defaults = catalogs.stacks.all
       .flatMap(({ diagnostics }) => diagnostics)
@@ -61,7 +67,6 @@ export class Roles {
     );
     for (const diagnostic of [...modules.diagnostics, ...(isBlank(context) ? [...defaults, ...unread] : [])])
       this.warn(context, describeDiagnostic(diagnostic));
-    this.#settle(context);
   }
 
   followBranch(context: Context): void {
@@ -94,7 +99,7 @@ export class Roles {
       capabilitiesIn(this.runtime, context, toolkit.kernel),
     );
     try {
-      if (!ready) throw new Error(diagnostics.filter(isError).map(describeDiagnostic).join(" "));
+      if (!ready) throw new Error(describeErrors(diagnostics).join(" "));
       const agent = agentIn(this.runtime, context, this.selection, (selector) => this.select(context, selector));
       await applySetup(agent, setupOf(ready));
     } catch (error) {
@@ -136,16 +141,16 @@ export class Roles {
   #settle(context: Context): void {
     if (this.selection.selector === undefined) this.#activateStack(context);
     this.tools.narrow();
-    const { selector, active, problem, limits, heldNote } = this.selection;
+    const { selector, problem, heldNote } = this.selection;
     if (problem) this.warn(context, `The selected stack ${selector} is out of use. ${problem}${heldNote}`);
-    if (!context.hasUI) return;
+    if (context.hasUI) this.#showStatus(context);
+  }
+
+  #showStatus({ ui, mode }: Context): void {
+    const { selector, active, limits } = this.selection;
     const idle = selector ? `${selector} (out of use)` : limits.length > 0 && "none, tools limited";
     const label = active ? this.library.catalogs.stacks.label(active.key) : idle;
-    const text = label && visible(`stack: ${label}`);
-    const { ui, mode } = context;
-    ui.setStatus(
-      "wicket-stack",
-      text && mode === "tui" ? ui.theme.fg(active ? "dim" : "warning", text) : text || undefined,
-    );
+    const text = label ? visible(`stack: ${label}`) : undefined;
+    ui.setStatus("wicket-stack", text && mode === "tui" ? ui.theme.fg(active ? "dim" : "warning", text) : text);
   }
 }

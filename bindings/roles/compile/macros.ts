@@ -1,4 +1,5 @@
 // The built-in macros.
+import { formatModel } from "../profile/schema.ts";
 import { isEnabled } from "../stack/schema.ts";
 import type { MacroContext, Render } from "./context.ts";
 import type { VariableScope, WritableScope } from "./variables.ts";
@@ -54,7 +55,7 @@ export const MACROS: Readonly<Record<string, Macro>> = {
   cwd: ({ runtime }) => runtime.options.cwd,
   date: ({ helpers, runtime }) => helpers.formatDate(runtime.now),
   time: ({ helpers, runtime }) => helpers.formatTime(runtime.now),
-  activeModel: ({ runtime: { model } }) => (model ? `${model.provider}/${model.id}` : ""),
+  activeModel: ({ runtime: { model } }) => (model ? formatModel(model) : ""),
   lastUserMessage: ({ runtime }) => runtime.latestUserMessage,
   tools,
   selectedTools: tools,

@@ -1,4 +1,5 @@
 // The built-in slots that render as text.
+import { formatModel } from "../profile/schema.ts";
 import type { Render, SlotContext } from "./context.ts";
 
 type Slot = Render<SlotContext>;
@@ -127,7 +128,7 @@ export const SLOTS: Readonly<Record<string, Slot>> = {
   date,
   cwd,
   "date-cwd": (context) => `${date(context)}\n${cwd(context)}`,
-  "active-model": ({ runtime: { model } }) => `Current model: ${model ? `${model.provider}/${model.id}` : "(none)"}`,
+  "active-model": ({ runtime: { model } }) => `Current model: ${model ? formatModel(model) : "(none)"}`,
   "append-system-prompt": ({ runtime }) => runtime.options.appendSystemPrompt,
   "pi-docs": piDocs,
 };

@@ -1,11 +1,9 @@
 // Decides where a stack or profile is saved, and what it would replace.
 import { basename, join } from "node:path";
-import { isError } from "../../policy/config/source.ts";
-import { describeDiagnostic } from "../../policy/explain.ts";
 import { readText, textIfRead } from "../../scope/files.ts";
 import { FORGE_FOLDERS, type ForgeScope, projectForgeDir, saveForgeFile } from "../../scope/forge.ts";
 import type { Catalog } from "../catalog.ts";
-import type { Resource } from "../resource.ts";
+import { describeErrors, type Resource } from "../resource.ts";
 import { required } from "../result.ts";
 import { formatSelector, parseSelector, type ResourceKey, type ResourceScope } from "../selector.ts";
 
@@ -32,7 +30,7 @@ export function targetFor<Definition>(
   const key = { scope, id };
   const existing = catalog.get(key);
   if (existing) {
-    const [cause] = existing.diagnostics.filter(isError).map(describeDiagnostic);
+    const [cause] = describeErrors(existing.diagnostics);
     if (cause) throw new Error(`A broken file is never overwritten. Fix or remove it, and reload: ${cause}`);
     return { key, file: existing.file, existing };
   }

@@ -20,20 +20,22 @@ import {
 
 type Written = Readonly<Record<string, unknown>>;
 
-function isObject(value: unknown): value is Written {
-  return z.util.isObject(value);
-}
-
 /** A `regex` that is no object only earns a warning. */
 const lenientSchema = z.pipe(
-  z.transform((written: Written) => (isObject(written.regex) ? written : { ...written, regex: undefined }) as unknown),
+  z.transform(
+    (written: Written) => (z.util.isObject(written.regex) ? written : { ...written, regex: undefined }) as unknown,
+  ),
   stackSchema,
 );
 
 /** The indexes of the values that an earlier one equals. */
 function repeatsIn(values: readonly string[]): number[] {
   const seen = new Set<string>();
-  return values.flatMap((value, index) => (seen.size === seen.add(value).size ? index : []));
+  return values.flatMap((value, index) => {
+    const isRepeat = seen.has(value);
+    seen.add(value);
+    return isRepeat ? index : [];
+  });
 }
 
 /** Unknown keys are ignored. One that looks like a slip is reported, as an error where it would leave tools on. */
@@ -48,7 +50,7 @@ function checkSpelling(
     const hint = key in known ? "" : suggestion(key, Object.keys(known));
     if (!hint) continue;
     const value = (written as Written)[key];
-    const isToolPolicy = path[0] === "tools" || (hint.includes('"tools"') && isObject(value));
+    const isToolPolicy = path[0] === "tools" || (hint.includes('"tools"') && z.util.isObject(value));
     report(isToolPolicy ? "error" : "warning", [...path, key], `is not a field.${hint}`);
   }
 }

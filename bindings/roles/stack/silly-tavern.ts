@@ -3,10 +3,9 @@ import type { JSONPath } from "jsonc-parser";
 import * as z from "zod/mini";
 import type { ConfigFile } from "../../policy/config/layer.ts";
 import { complaint, nameOf, valueAt } from "../../policy/config/salvage.ts";
-import { isError } from "../../policy/config/source.ts";
-import { brief, describeDiagnostic } from "../../policy/explain.ts";
+import { brief } from "../../policy/explain.ts";
 import { macroNamesIn } from "../compile/template.ts";
-import { fileNameOf, readObject } from "../resource.ts";
+import { describeErrors, fileNameOf, readObject } from "../resource.ts";
 import { HISTORY_SLOT, ITEM_ROLES, type Item, type RegexRule, STACK_TYPE, type Stack } from "./schema.ts";
 
 const text = z.nullish(z.string());
@@ -81,7 +80,7 @@ function readPreset(given: ConfigFile): { preset: Preset; otherKeys: string[] } 
       `${nameOf(path)} ${complaint(issue, valueAt(written, path))}`,
     );
   }
-  const [cause] = source.diagnostics.filter(isError).map(describeDiagnostic);
+  const [cause] = describeErrors(source.diagnostics);
   throw new Error(`This is not a SillyTavern chat-completion preset: ${cause}`);
 }
 
@@ -191,6 +190,30 @@ function reportOf({ id, items, regex }: Stack, file: string, notes: readonly str
   ].join("\n\n")}\n`;
 }
 
+function macrosIn(items: readonly Item[]): Set<string> {
+  return new Set(items.flatMap((item) => (item.kind === "block" ? macroNamesIn(item.content) : [])));
+}
+
+function variablesFor(
+  macros: Iterable<string>,
+  isMacro: (name: string) => boolean,
+  notes: string[],
+): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const name of macros) {
+    if (Object.hasOwn(PLACEHOLDERS, name)) {
+      variables[name] = PLACEHOLDERS[name] as string;
+      notes.push(`The variable ${quoted(name)} has a placeholder value; set your own in the stack.`);
+    } else if (!isMacro(name)) notes.push(`The macro ${quoted(name)} is not known, and stays as written.`);
+  }
+  return variables;
+}
+
+function idFrom(stem: string): string {
+  const id = stem.toLowerCase().replace(/\W/g, "-");
+  return id.replace(/^[-_]+/, "") || "imported";
+}
+
 /** Throws if the file is no preset, or the order to use is not clear. */
 export function importSillyTavern(given: ConfigFile, isMacro: (name: string) => boolean, characterId?: string): Import {
   const { preset, otherKeys } = readPreset(given);
@@ -199,19 +222,11 @@ export function importSillyTavern(given: ConfigFile, isMacro: (name: string) => 
   const items = itemsOf(preset, order, notes);
   const rules = rulesOf(preset, notes);
 
-  const macrosIn = (some: Item[]) =>
-    new Set(some.flatMap((item) => (item.kind === "block" ? macroNamesIn(item.content) : [])));
   const history = items.find((item) => item.kind === "slot");
   // Only a block that is sent can stand in for the message that the history leaves out.
   if (history && macrosIn(items.filter(({ enabled }) => enabled)).has("lastUserMessage"))
     history.options = { includeLastUserMessage: false };
-  const variables: Record<string, string> = {};
-  for (const name of macrosIn(items)) {
-    if (Object.hasOwn(PLACEHOLDERS, name)) {
-      variables[name] = PLACEHOLDERS[name] as string;
-      notes.push(`The variable ${quoted(name)} has a placeholder value; set your own in the stack.`);
-    } else if (!isMacro(name)) notes.push(`The macro ${quoted(name)} is not known, and stays as written.`);
-  }
+  const variables = variablesFor(macrosIn(items), isMacro, notes);
   if (otherKeys.length > 0) notes.push(`These settings are not imported: ${otherKeys.map(quoted).join(", ")}.`);
 
   const file = fileNameOf(given.file);
@@ -219,11 +234,7 @@ export function importSillyTavern(given: ConfigFile, isMacro: (name: string) => 
   const stack: Stack = {
     schemaVersion: 1,
     type: STACK_TYPE,
-    id:
-      stem
-        .toLowerCase()
-        .replace(/\W/g, "-")
-        .replace(/^[-_]+/, "") || "imported",
+    id: idFrom(stem),
     name: stem,
     autoActivate: false,
     mode: "replace",
