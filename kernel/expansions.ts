@@ -1,5 +1,6 @@
 // Quotes, and everything that starts with `$` or a backtick. They nest in each other, so they share a file.
 import { readAnsiC } from "./ansi-c";
+import { findBalanced, findUnescaped } from "./brackets";
 import { Char, Class, continuesName, find, findAny, is, isDigit, startsName } from "./characters";
 import { mute, put, putExpansion, putQuote, putRange } from "./draft";
 import { Doubt, Kind, Limit, Overflow, Substitution } from "./layout";
@@ -19,26 +20,6 @@ let depth: i32 = 0;
 function past(closer: i32): i32 {
   if (closer < limit) return closer + 1;
   doubt(Doubt.Syntax);
-  return limit;
-}
-
-function findUnescaped(start: i32, closer: i32): i32 {
-  let index = findAny(start, limit, closer, Char.Backslash, closer, closer);
-  while (peek(index) === Char.Backslash) index = findAny(index + 2, limit, closer, Char.Backslash, closer, closer);
-  return index;
-}
-
-/** Counts brackets and knows quotes, but no comments, heredocs or `case` patterns. */
-function findBalanced(start: i32, opener: i32, closer: i32): i32 {
-  let open = 1;
-  for (let index = start; index < limit; index++) {
-    const unit = at(index);
-    if (unit === Char.Backslash) index++;
-    else if (unit === Char.Quote) index = find(index + 1, limit, unit);
-    else if (unit === Char.DoubleQuote || unit === Char.Backtick) index = findUnescaped(index + 1, unit);
-    else if (unit === opener) open++;
-    else if (unit === closer && --open === 0) return index;
-  }
   return limit;
 }
 
@@ -95,17 +76,16 @@ export function readBackticks(start: i32, quoting: Quoting): i32 {
   return past(closer);
 }
 
-/** Reads `$(…)`, `<(…)` or `>(…)`. Only a grammar can say where it ends; without a span the end is a guess. */
+/** Reads `$(…)`, `<(…)` or `>(…)`. Without a span its end is a guess, which holds if the inside is read without doubt. */
 export function readParenthesised(start: i32, open: i32): i32 {
   const end = spanEnd(start);
   const known = end > open + 1 && at(end - 1) === Char.CloseParen;
+  if (!known) doubt(Doubt.Guess);
+  const closer = known ? end - 1 : findBalanced(open + 1, Char.OpenParen, Char.CloseParen, true);
   const outer = limit;
-  if (known) setLimit(end);
-  const counted = findBalanced(open + 1, Char.OpenParen, Char.CloseParen);
+  setLimit(closer);
+  if (findBalanced(open + 1, Char.OpenParen, Char.CloseParen) < closer) doubt(Doubt.OldBash);
   setLimit(outer);
-  if (!known) doubt(Doubt.Structure);
-  else if (counted < end - 1) doubt(Doubt.OldBash);
-  const closer = known ? end - 1 : counted;
   emit(Kind.Substitution, open + 1, closer, Substitution.Parentheses);
   return past(closer);
 }

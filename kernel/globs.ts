@@ -5,16 +5,16 @@ import { Char } from "./characters";
 import { Address, Fold, Limit, Mark } from "./layout";
 import { allocate, at, lane, setLane, spare } from "./memory";
 
-const ANY_ONE = -1;
-
 class Node {
-  /** One bit for each character that may lead on from here, so that most need no search. */
+  /** One bit for each character that may lead on from here. */
   exits: u64;
   /** The step at which it last became active. 64 bits never wrap round to a stale one. */
   stamp: i64;
   point: i32;
-  firstChild: usize;
+  /** For each bit of `exits` in order, the first of the children that share it. */
+  children: usize;
   nextSibling: usize;
+  anyOne: usize;
   star: usize;
   firstMatch: usize;
 }
@@ -75,15 +75,36 @@ function folded(point: i32, fold: i32): i32 {
   return <u32>(point - 65) < 26 ? point | 32 : point;
 }
 
-function childFor(set: GlobSet, parent: Node, point: i32): usize {
-  let child = parent.firstChild;
+function slotOf(parent: Node, bit: u64): i32 {
+  return <i32>popcnt(parent.exits & (bit - 1));
+}
+
+function childOf(parent: Node, point: i32, bit: u64): usize {
+  if ((parent.exits & bit) === 0) return 0;
+  let child = itemOf(parent.children, slotOf(parent, bit));
   while (child !== 0 && nodeAt(child).point !== point) child = nodeAt(child).nextSibling;
+  return child;
+}
+
+function addExit(parent: Node, bit: u64): void {
+  const count = <i32>popcnt(parent.exits);
+  const slot = slotOf(parent, bit);
+  const children = allocate((count + 1) << 2);
+  for (let index = 0; index < count; index++)
+    setItem(children, index < slot ? index : index + 1, itemOf(parent.children, index));
+  parent.children = children;
+  parent.exits |= bit;
+}
+
+function childFor(set: GlobSet, parent: Node, point: i32): usize {
+  const bit = bitOf(point);
+  let child = childOf(parent, point, bit);
   if (child !== 0) return child;
+  if ((parent.exits & bit) === 0) addExit(parent, bit);
   child = newNode(set);
   nodeAt(child).point = point;
-  nodeAt(child).nextSibling = parent.firstChild;
-  parent.firstChild = child;
-  parent.exits |= point === ANY_ONE ? u64.MAX_VALUE : bitOf(point);
+  nodeAt(child).nextSibling = itemOf(parent.children, slotOf(parent, bit));
+  setItem(parent.children, slotOf(parent, bit), child);
   return child;
 }
 
@@ -100,8 +121,11 @@ export function addGlob(address: usize, length: i32, laneIndex: i32, value: i32)
   let node = nodeAt(set.root);
   for (let index = 0; index < length; index++) {
     const point = pointAt(index, length);
-    if (point !== Char.Star) {
-      node = nodeAt(childFor(set, node, point === Char.Question ? ANY_ONE : folded(point, set.fold)));
+    if (point === Char.Question) {
+      if (node.anyOne === 0) node.anyOne = newNode(set);
+      node = nodeAt(node.anyOne);
+    } else if (point !== Char.Star) {
+      node = nodeAt(childFor(set, node, folded(point, set.fold)));
     } else if (index === 0 || at(index - 1) !== Char.Star) {
       if (node.star === 0) node.star = newNode(set);
       node = nodeAt(node.star);
@@ -132,19 +156,25 @@ function activate(address: usize): void {
   if (star.stamp === firstStep) return;
   star.stamp = firstStep;
   report(star);
-  if (star.exits === 0) return;
+  const exits = star.anyOne === 0 ? star.exits : u64.MAX_VALUE;
+  if (exits === 0) return;
   setItem(stars, starCount++, node.star);
-  starExits |= star.exits;
+  starExits |= exits;
 }
 
-function advance(list: usize, count: i32, point: i32): void {
-  const bit = bitOf(point);
+function advance(list: usize, count: i32, point: i32, bit: u64): void {
   for (let index = 0; index < count; index++) {
     const node = nodeAt(itemOf(list, index));
-    if ((node.exits & bit) === 0) continue;
-    for (let child = node.firstChild; child !== 0; child = nodeAt(child).nextSibling) {
-      if (nodeAt(child).point === point || nodeAt(child).point === ANY_ONE) activate(child);
-    }
+    const child = inline.always(childOf(node, point, bit));
+    if (child !== 0) inline.always(activate(child));
+    if (node.anyOne !== 0) activate(node.anyOne);
+  }
+}
+
+function activateChildren(parent: Node): void {
+  if (parent.anyOne !== 0) activate(parent.anyOne);
+  for (let slot = <i32>popcnt(parent.exits) - 1; slot >= 0; slot--) {
+    for (let child = itemOf(parent.children, slot); child !== 0; child = nodeAt(child).nextSibling) activate(child);
   }
 }
 
@@ -154,15 +184,15 @@ function advanceByAnything(list: usize, count: i32): void {
   let starIndex = 0;
   let index = 0;
   while (index < upcomingCount || starIndex < starCount) {
-    const parent = index < upcomingCount ? itemOf(upcoming, index++) : itemOf(stars, starIndex++);
-    for (let child = nodeAt(parent).firstChild; child !== 0; child = nodeAt(child).nextSibling) activate(child);
+    activateChildren(nodeAt(index < upcomingCount ? itemOf(upcoming, index++) : itemOf(stars, starIndex++)));
   }
 }
 
 /** Matches the input, and leaves each lane's best value, or -1. With `fillsHoles`, a hole matches any text. */
 export function matchGlobs(address: usize, length: i32, fillsHoles: bool): void {
   const set = changetype<GlobSet>(address);
-  memory.fill(Address.Lanes, 0xff, Limit.Lanes * 4);
+  // `memory.fill` would be a call out of WebAssembly.
+  for (let offset = 0; offset < Limit.Lanes * 4; offset += 16) v128.store(Address.Lanes + offset, i32x4.splat(-1));
   stars = spare(set.nodes * 12);
   upcoming = stars + ((<usize>set.nodes) << 2);
   let current = upcoming + ((<usize>set.nodes) << 2);
@@ -171,13 +201,15 @@ export function matchGlobs(address: usize, length: i32, fillsHoles: bool): void 
   upcomingCount = 0;
   firstStep = ++step;
   activate(set.root);
+  const fold = set.fold;
 
   for (let index = 0; index < length && (upcomingCount | starCount) !== 0; index++) {
-    const raw = pointAt(index, length);
+    const raw = inline.always(pointAt(index, length));
     if (raw > 0xffff) index++;
-    const point = folded(raw, set.fold);
+    const point = inline.always(folded(raw, fold));
+    const bit = bitOf(point);
     const isHole = fillsHoles && point === Mark.Hole;
-    if (upcomingCount === 0 && (starExits & bitOf(point)) === 0 && !isHole) continue;
+    if (upcomingCount === 0 && (starExits & bit) === 0 && !isHole) continue;
     const active = upcoming;
     const activeCount = upcomingCount;
     const earlierStars = starCount;
@@ -188,8 +220,8 @@ export function matchGlobs(address: usize, length: i32, fillsHoles: bool): void 
     if (isHole) {
       advanceByAnything(active, activeCount);
     } else {
-      advance(active, activeCount, point);
-      advance(stars, earlierStars, point);
+      inline.always(advance(active, activeCount, point, bit));
+      if (starExits & bit) inline.always(advance(stars, earlierStars, point, bit));
     }
   }
   for (let index = 0; index < upcomingCount; index++) report(nodeAt(itemOf(upcoming, index)));

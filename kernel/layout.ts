@@ -126,8 +126,10 @@ export enum Operator {
 }
 
 export enum Doubt {
-  /** A keyword, parenthesis or substitution that no span accounts for. */
+  /** A keyword or parenthesis that no span accounts for. */
   Structure,
+  /** A substitution that no span accounts for. */
+  Guess,
   Syntax,
   Reevaluation,
   Expansion,

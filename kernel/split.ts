@@ -1,4 +1,4 @@
-// Splits text into commands. Compound commands and substitutions are stepped over by the spans that the host gives;
+// Splits text into commands. Compound commands are stepped over by the spans that the host gives;
 // whatever looks like one and has no span is doubted, and read on as plain commands so that no rule is missed.
 import { resetBraceBudget } from "./braces";
 import { Char, find, holdsReserved } from "./characters";

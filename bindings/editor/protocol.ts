@@ -33,7 +33,7 @@ export interface Revision {
 }
 
 export const DISK_QUESTIONS = ["kind", "linkTarget", "realPath", "list"] as const satisfies (keyof Disk)[];
-export type DiskQuestion = readonly [keyof Disk, path: string];
+export type DiskQuestion = readonly [(typeof DISK_QUESTIONS)[number], path: string];
 /** JSON has no `undefined`. */
-export type DiskAnswer = NonNullable<ReturnType<Disk[keyof Disk]>> | null;
+export type DiskAnswer = NonNullable<ReturnType<Disk[DiskQuestion[0]]>> | null;
 export const MOST_DISK_QUESTIONS = 5000;

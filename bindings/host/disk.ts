@@ -14,6 +14,17 @@ function attempt<Value>(read: (path: string) => Value, path: string): Value | un
   }
 }
 
+/** The system knows where the process's own directory really is, so a path from there skips the folders above it. */
+function isDirect(path: string): boolean {
+  try {
+    const here = process.cwd();
+    const isBelow = path.slice(0, here.length) === here && (path.length === here.length || path[here.length] === "/");
+    return realpathSync.native(isBelow ? `.${path.slice(here.length)}` : path) === path;
+  } catch {
+    return false;
+  }
+}
+
 export const disk: Disk = {
   kind(path) {
     try {
@@ -30,5 +41,6 @@ export const disk: Disk = {
   },
   linkTarget: (path) => attempt<string>(readlinkSync, path),
   realPath: (path) => attempt<string>(realpathSync.native, path),
+  isDirect,
   list: (path) => attempt<string[]>(readdirSync, path) ?? [],
 };

@@ -5,17 +5,20 @@ import { createEngine, type Engine } from "../policy/engine.ts";
 import { type Configs, completed, type Environment, Policy } from "../policy/policy.ts";
 import { disk } from "./disk.ts";
 
-/** Left alone, V8 optimises the whole bash grammar in the background, for half a second and half a gigabyte. */
-async function withoutOptimising<Value>(load: () => Promise<Value>): Promise<Value> {
+/**
+ * The V8 features to switch off while a module loads. Left alone, V8 optimises the whole bash grammar in the background,
+ * for half a second and half a gigabyte. The small runtime is compiled before that is forbidden, so it can be optimised.
+ */
+const SWITCHED_OFF = { runtime: ["wasm-lazy-compilation"], grammar: ["wasm-dynamic-tiering", "wasm-tier-up"] };
+
+async function without<Value>(features: readonly string[], load: () => Promise<Value>): Promise<Value> {
   if (process.versions.bun || process.versions.deno) return load();
   const { setFlagsFromString } = await import("node:v8");
-  setFlagsFromString("--no-wasm-dynamic-tiering");
-  setFlagsFromString("--no-wasm-tier-up");
+  for (const feature of features) setFlagsFromString(`--no-${feature}`);
   try {
     return await load();
   } finally {
-    setFlagsFromString("--wasm-dynamic-tiering");
-    setFlagsFromString("--wasm-tier-up");
+    for (const feature of features) setFlagsFromString(`--${feature}`);
   }
 }
 
@@ -29,7 +32,7 @@ function keepingAwake<Value>(work: Promise<Value>): Promise<Value> {
 }
 
 const readAsset = async (name: string) => readFileSync(new URL(name, import.meta.url));
-const engine = createEngine(readAsset, (load) => keepingAwake(withoutOptimising(load)));
+const engine = createEngine(readAsset, (module, load) => keepingAwake(without(SWITCHED_OFF[module], load)));
 
 /** Reads the kernel from disk again. The grammar is large, so a process has only one. @internal */
 export function freshEngine(): Engine {

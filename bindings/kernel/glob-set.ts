@@ -1,5 +1,5 @@
 // A set of glob patterns in the kernel. Each pattern reports a value in a lane; the highest value in a lane wins.
-import { Fold, Mark } from "../../kernel/layout.ts";
+import { Address, Fold, Mark } from "../../kernel/layout.ts";
 import type { Kernel } from "./kernel.ts";
 
 export { Fold };
@@ -35,6 +35,12 @@ export class GlobSet {
     return this;
   }
 
+  /** The same for the text that another set of this kernel has just matched. */
+  matchAgain(text: string): this {
+    this.#kernel.exports.matchGlobs(this.#address, text.length, false);
+    return this;
+  }
+
   /** A lane's value for the last match, or -1. It holds until the kernel is next used. */
   best(lane: number): number {
     return this.#kernel.lane(lane);
@@ -42,7 +48,8 @@ export class GlobSet {
 
   /** The same for the first lanes, to keep. */
   copyBest(lanes: Int32Array): void {
-    for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = this.#kernel.lane(lane);
+    const { integers } = this.#kernel;
+    for (let lane = lanes.length - 1; lane >= 0; lane--) lanes[lane] = integers[Address.Lanes / 4 + lane] as number;
   }
 
   /** Frees this set, which must be the newest of the kernel's tables. */

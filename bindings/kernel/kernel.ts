@@ -30,6 +30,8 @@ export interface Flagged {
 
 const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
 const SHORT_TEXT = 32;
+/** V8 has so many kinds of string that it would look this up afresh for each character. */
+const { charCodeAt } = String.prototype;
 
 export class Kernel {
   readonly exports: Exports;
@@ -68,7 +70,7 @@ export class Kernel {
     if (this.#units.length === 0) this.#renewViews();
     const units = this.#units;
     if (length > SHORT_TEXT && this.#bytes) this.#bytes.write(text, 2 * start, "utf16le");
-    else for (let index = 0; index < length; index++) units[start + index] = text.charCodeAt(index);
+    else for (let index = 0; index < length; index++) units[start + index] = charCodeAt.call(text, index);
     return start + length;
   }
 
@@ -81,17 +83,14 @@ export class Kernel {
     const { integers } = this;
     let record = Address.Records / 4;
     let end = 0;
-    for (const { text, flags } of args) {
+    for (let index = 0; index < args.length; index++) {
+      const { text, flags } = args[index] as Flagged;
       integers[record + Argument.Start] = end;
       end = this.write(text, end);
       integers[record + Argument.End] = end;
       integers[record + Argument.Flags] = flags;
       record += Field.Count;
     }
-  }
-
-  field(record: number, name: Field | Argument): number {
-    return this.integers[Address.Records / 4 + record * Field.Count + name] as number;
   }
 
   lane(index: number): number {

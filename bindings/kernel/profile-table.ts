@@ -1,5 +1,5 @@
 // Descriptions of programs' arguments in the kernel, and what the kernel reads from a command with them.
-import { Argument, ArgumentFlag, Cancel, Option, Outcome, Role, Syntax } from "../../kernel/layout.ts";
+import { Address, Argument, ArgumentFlag, Cancel, Field, Option, Outcome, Role, Syntax } from "../../kernel/layout.ts";
 import type { Flagged, Kernel } from "./kernel.ts";
 
 export { ArgumentFlag, Cancel, Role, Syntax };
@@ -108,11 +108,13 @@ export class ProfileTable<Profile extends Grammar> {
     if (id < 0) return undefined;
 
     const uses: Use[] = [];
+    const { integers } = kernel;
     for (let index = 1; index < args.length; index++) {
-      const role = kernel.field(index, Argument.Role);
+      const record = Address.Records / 4 + index * Field.Count;
+      const role = integers[record + Argument.Role] as Role;
       if (role === Role.None) continue;
       const { text } = args[index] as Flagged;
-      const start = kernel.field(index, Argument.ValueStart);
+      const start = integers[record + Argument.ValueStart] as number;
       uses.push({ index, role, value: start > 0 ? text.slice(start) : text, isOperand: start < 0 });
     }
     const profile = this.#profiles[id] as Profile;

@@ -74,6 +74,10 @@ export function substitute(value: string, replacement: (name: string, splits: bo
   return value.replace(EXPANSION, (_, mark: string, name: string) => replacement(name, mark === SPLITS));
 }
 
+export function checkNestedParts(count: number): void {
+  if (count > Limit.Spans) throw new LimitError(`it has more than ${Limit.Spans} nested parts`);
+}
+
 function emptyCommand(): Command {
   return {
     text: "",
@@ -103,11 +107,11 @@ function moveExpansions(from: Command, to: Command): void {
 
 /** Holds one text in the kernel's input, until the kernel is next given another. */
 export class Splitter {
-  readonly #kernel: Kernel;
+  private readonly kernel: Kernel;
   readonly text: string;
 
   constructor(kernel: Kernel, text: string) {
-    this.#kernel = kernel;
+    this.kernel = kernel;
     this.text = text;
     kernel.write(text);
     kernel.exports.setSpanCount(0);
@@ -115,19 +119,19 @@ export class Splitter {
 
   /** Tells the kernel where compound commands and substitutions lie, in order of their start. */
   setSpans(spans: readonly Span[]): void {
-    if (spans.length > Limit.Spans) throw new LimitError(`it has more than ${Limit.Spans} nested parts`);
-    this.#kernel.integers.set(
+    checkNestedParts(spans.length);
+    this.kernel.integers.set(
       spans.flatMap(({ start, end }) => [start, end]),
       Address.Spans / 4,
     );
-    this.#kernel.exports.setSpanCount(spans.length);
+    this.kernel.exports.setSpanCount(spans.length);
   }
 
   split(from = 0, to = this.text.length, mode = Mode.Script): Split {
     const { text } = this;
-    const count = this.#kernel.exports.split(from, to, text.length, mode);
+    const count = this.kernel.exports.split(from, to, text.length, mode);
     if (count < 0) throw new LimitError(OVERFLOWS[count]);
-    const fields = this.#kernel.integers;
+    const fields = this.kernel.integers;
     const commands: Command[] = [];
     const heredocs: [Command, Redirect][] = [];
     let command = emptyCommand();
@@ -145,7 +149,7 @@ export class Splitter {
         case Kind.Word: {
           const source = text.slice(start, end);
           const valueEnd = fields[record + Field.ValueEnd] as number;
-          const value = valueStart === start && valueEnd === end ? source : this.#value(valueStart, valueEnd);
+          const value = valueStart === start && valueEnd === end ? source : this.value(valueStart, valueEnd);
           (start === targetStart ? targets : command.words).push({ source, value, flags: detail });
           break;
         }
@@ -188,7 +192,7 @@ export class Splitter {
     return { commands, doubts };
   }
 
-  #value(start: number, end: number): string {
-    return start < Area.Draft ? this.text.slice(start, end) : this.#kernel.read(start, end);
+  private value(start: number, end: number): string {
+    return start < Area.Draft ? this.text.slice(start, end) : this.kernel.read(start, end);
   }
 }

@@ -9,26 +9,26 @@ import type { Session } from "./session.ts";
 
 /** Its parts are made on demand, since most calls need only the policy. */
 export class CallHost implements Host {
-  readonly #session: Session;
-  readonly #context: Context;
-  readonly #atStart: Policy;
+  private readonly session: Session;
+  private readonly context: Context;
+  private readonly atStart: Policy;
   /** The agent's turn that made the call. A command of the user's belongs to none. */
-  readonly #turn: AbortController | undefined;
-  #signal: AbortSignal | undefined;
+  private readonly turn: AbortController | undefined;
+  private combined: AbortSignal | undefined;
 
   constructor(session: Session, context: Context, policy: Policy, turn: AbortController | undefined) {
-    this.#turn = turn;
-    this.#session = session;
-    this.#context = context;
-    this.#atStart = policy;
+    this.turn = turn;
+    this.session = session;
+    this.context = context;
+    this.atStart = policy;
   }
 
   get policy() {
-    return this.#session.policy.current ?? this.#atStart;
+    return this.session.policy.current ?? this.atStart;
   }
 
   get mayGrant() {
-    const { isFromFiles, isSubagent } = this.#session.policy;
+    const { isFromFiles, isSubagent } = this.session.policy;
     const { sessionGrants, subagentPolicy } = this.policy.settings;
     return (
       isFromFiles &&
@@ -38,32 +38,32 @@ export class CallHost implements Host {
   }
 
   get models() {
-    return this.#session.modelsIn(this.#context);
+    return this.session.modelsIn(this.context);
   }
 
   get person() {
-    if (!this.#context.hasUI) return undefined;
-    this.#session.showStatus(this.#context);
-    const personIn = this.#context.mode === "tui" ? terminalPerson : remotePerson;
-    return personIn(this.#session.runtime, this.#context, this.signal);
+    if (!this.context.hasUI) return undefined;
+    this.session.showStatus(this.context);
+    const personIn = this.context.mode === "tui" ? terminalPerson : remotePerson;
+    return personIn(this.session.runtime, this.context, this.signal);
   }
 
   /** Pi's own signal is that of whichever run is under way, and a script can end without waiting for its calls. */
   get signal() {
-    const turn = this.#turn;
-    this.#signal ??= turn
-      ? AbortSignal.any([turn.signal, this.#context.signal ?? []].flat())
-      : this.#session.ended.signal;
-    return this.#signal;
+    const turn = this.turn;
+    this.combined ??= turn
+      ? AbortSignal.any([turn.signal, this.context.signal ?? []].flat())
+      : this.session.ended.signal;
+    return this.combined;
   }
 
   editableConfigs() {
-    return this.#session.policy.editable(this.#context);
+    return this.session.policy.editable(this.context);
   }
 
   logPrompt({ id }: Request, prompt: string): void {
     const { debugLog, auditLog } = this.policy.settings;
     if (debugLog && auditLog.enabled)
-      this.#session.log.append(`"id":${JSON.stringify(id)},"reviewerPrompt":${JSON.stringify(prompt)}`);
+      this.session.log.append(`"id":${JSON.stringify(id)},"reviewerPrompt":${JSON.stringify(prompt)}`);
   }
 }

@@ -15,7 +15,7 @@ import type { Exemption, Exemptions } from "./read-only/exemption.ts";
 import { type ChainRules, chainVote, type Link } from "./rules/chain-rules.ts";
 import { commandGuard, guarded } from "./rules/command-guards.ts";
 import type { CommandRules } from "./rules/command-rules.ts";
-import { openWords, plainSpelling, textOf, undisguised, withOwnCase } from "./spellings.ts";
+import { openWords, plainSpelling, soleFirstWord, textOf, undisguised, withOwnCase } from "./spellings.ts";
 
 export interface CommandParts {
   readonly lattice: Lattice;
@@ -28,6 +28,8 @@ export interface CommandParts {
   /** Files that writing to changes nothing. */
   readonly sinks: readonly string[];
 }
+
+const NONE: readonly never[] = [];
 
 /** Whether the user's own rule names the command in full, which is all that can vouch for an opaque one. */
 export function isSpelledOut(verdict: Verdict | undefined): boolean {
@@ -49,10 +51,13 @@ function addLinks(links: Link[], { args, inner }: Unit, joinedBy: Link["joinedBy
 
 /** Why the command, or one inside it, is guarded. */
 function unitGuard({ args, steering, inner }: Unit, wrappers: Wrappers): string | undefined {
-  const bare = undisguised(args, wrappers);
-  let cause = commandGuard(bare[0]?.text ?? "", bare.slice(1), steering);
-  for (const unit of inner) cause ??= unitGuard(unit, wrappers);
+  let cause = commandGuard(undisguised(args, wrappers), steering);
+  for (let index = 0; index < inner.length; index++) cause ??= unitGuard(inner[index] as Unit, wrappers);
   return cause;
+}
+
+function isDynamic(arg: Arg): boolean {
+  return arg.isDynamic;
 }
 
 export class CommandJudge {
@@ -63,14 +68,25 @@ export class CommandJudge {
   }
 
   judge(text: string, { units, parses }: Line, locator: Locator): Vote[] {
-    const { chains, defaults, wrappers } = this.#parts;
+    const { rules, chains, defaults } = this.#parts;
     const votes: Vote[] = [];
-    for (const unit of units) this.#judgeUnit(votes, unit, locator);
+    let mayChain = false;
+    for (let index = 0; index < units.length; index++) {
+      const unit = units[index] as Unit;
+      const word = soleFirstWord(unit);
+      this.#judgeUnit(votes, unit, word === undefined || rules.firstWords.mayStart(word), locator);
+      mayChain ||= word === undefined || chains.firstWords.mayStart(word);
+    }
     if (!parses) votes.push(vote("command", text, defaults.unresolved("it does not parse as bash")));
-    if (chains.isEmpty) return votes;
-    const standsAlone = units.length === 1 && units[0]?.inner.length === 0 && !text.includes("&");
-    if (standsAlone) return votes;
+    const verdict = mayChain || chains.firstWords.mayStart(text) ? this.#chainVerdict(text, units) : undefined;
+    if (verdict) votes.push(chainVote(text, verdict, votes));
+    return votes;
+  }
 
+  #chainVerdict(text: string, units: readonly Unit[]): Verdict | undefined {
+    const { chains, wrappers } = this.#parts;
+    const standsAlone = units.length === 1 && units[0]?.inner.length === 0 && !text.includes("&");
+    if (chains.isEmpty || standsAlone) return undefined;
     const outer = units.map((unit) => ({ joinedBy: unit.joinedBy, text: plainSpelling(unit) }));
     const inner: Link[] = [];
     for (const unit of units) addLinks(inner, unit, unit.joinedBy, wrappers);
@@ -78,24 +94,22 @@ export class CommandJudge {
     const readings = isSame ? [outer] : [outer, inner];
     if (units.some(({ prefixed }) => prefixed.length > 0))
       readings.push(units.map(({ joinedBy, prefixed, args }) => ({ joinedBy, text: textOf(prefixed[0] ?? args) })));
-    const verdict = chains.match(text, readings);
-    if (verdict) votes.push(chainVote(text, verdict, votes));
-    return votes;
+    return chains.match(text, readings);
   }
 
-  #judgeUnit(votes: Vote[], given: Unit, locator: Locator): void {
-    const { lattice, defaults } = this.#parts;
-    const position = votes.length;
-    const exemption = this.#judgePaths(votes, given, locator);
+  /** Without `mayMatch`, no rule but a bare `*` can match any spelling of the unit. */
+  #judgeUnit(votes: Vote[], given: Unit, mayMatch: boolean, locator: Locator): void {
+    const { lattice, defaults, rules, wrappers } = this.#parts;
+    const pathVotes: Vote[] = [];
+    const exemption = this.#judgePaths(pathVotes, given, locator);
     const unit = exemption.coversInner ? { ...given, opaque: undefined } : given;
-    const matches = this.#matches(unit);
     const unknown =
       unit.opaque ?? (exemption.cancel === "dynamic-arg" ? "an argument is not known before it runs" : undefined);
-    let verdict = this.#firstVerdict(matches, exemption, unit, unknown);
+    let verdict = this.#firstVerdict(mayMatch ? this.#matches(unit) : rules.bare, exemption, unit, unknown);
     let unresolved = verdict.basis.kind === "unresolved" || (unit.opaque !== undefined && !isSpelledOut(verdict));
 
-    verdict = lattice.stricter(verdict, this.#disguised(unit));
-    const possible = unit.args.some(({ isDynamic }) => isDynamic) ? this.#possibleRule(unit, verdict) : undefined;
+    if (mayMatch) verdict = lattice.stricter(verdict, this.#disguised(unit));
+    const possible = mayMatch && unit.args.some(isDynamic) ? this.#possibleRule(unit, verdict) : undefined;
     if (possible && !isSpelledOut(verdict)) {
       verdict = lattice.stricter(
         defaults.unresolved(`an argument could make the rule "${possible.pattern}" match`),
@@ -104,16 +118,15 @@ export class CommandJudge {
       unresolved = true;
     }
     if (verdict.action === "deny" && verdict.basis.kind !== "unresolved") unresolved = false;
-    const cast = (one: Verdict) => vote("command", unit.text, one, undefined, unresolved, exemption.cancel);
-    const guard = unitGuard(unit, this.#parts.wrappers);
-    if (guard) votes.splice(position, 0, ...guarded(verdict, guard).map(cast));
-    else votes.splice(position, 0, cast(verdict));
+    const guard = unitGuard(unit, wrappers);
+    for (const one of guard ? guarded(verdict, guard) : [verdict])
+      votes.push(vote("command", unit.text, one, undefined, unresolved, exemption.cancel));
+    for (let index = 0; index < pathVotes.length; index++) votes.push(pathVotes[index] as Vote);
   }
 
   #matches(unit: Unit): Matches {
     const { rules } = this.#parts;
     const matches: Matches = { global: undefined, project: undefined };
-    if (rules.isEmpty) return matches;
     const counts = unit.steering.length > 0 ? (rule: Rule) => covers(rule, unit.steering) : undefined;
     const plain = plainSpelling(unit);
     rules.collect(matches, unit.text, unit.text, counts);
@@ -125,7 +138,7 @@ export class CommandJudge {
 
   /** Rules, then the exemption, then `onUnresolvedFacts`, then the default. */
   #firstVerdict(
-    matches: Matches,
+    matches: Readonly<Matches>,
     { basis, isProjects }: Exemption,
     { opaque }: Unit,
     unknown: string | undefined,
@@ -168,7 +181,8 @@ export class CommandJudge {
     }
     for (const args of disguises) verdict = lattice.stricter(verdict, rules.specific(textOf(args)));
     if (isInner) verdict = lattice.stricter(verdict, rules.specific(unit.text));
-    return lattice.stricter(verdict, rules.byFlags(bare.map(({ text }) => text)));
+    const hasFlagRules = rules.hasFlagRules((bare[0] as Arg).text);
+    return hasFlagRules ? lattice.stricter(verdict, rules.byFlags(bare.map(({ text }) => text))) : verdict;
   }
 
   /** A stricter rule that some value of the dynamic arguments would match. */
@@ -186,22 +200,25 @@ export class CommandJudge {
 
   #judgePaths(votes: Vote[], unit: Unit, locator: Locator): Exemption {
     const { exemptions, paths, sinks } = this.#parts;
-    const { directories } = unit;
-    const files = unit.redirects.filter(({ target }) => !isPipe(target) && !this.#isSink(target.text, locator));
-    const written = unit.redirects.find(({ target, writes }) => writes && !this.#isSink(target.text, locator))?.target
-      .text;
+    const { directories, redirects, listed, inner } = unit;
+    const real = redirects.length > 0 ? redirects.filter(({ target }) => !this.#isSink(target.text, locator)) : NONE;
+    const written = real.length > 0 ? real.find(({ writes }) => writes)?.target.text : undefined;
     const exemption = exemptions.examine(
       unit,
       written && locator.place.paths.resolve(directories.known[0] ?? HOLE, written),
       locator,
     );
+    if (exemption.paths.length + listed.length + real.length + inner.length === 0) return exemption;
 
-    const uses: PathUse[] = exemption.paths.filter(({ path }) => !sinks.includes(path));
-    for (const folder of unit.listed) uses.push(reading(folder));
-    for (const { target, reads, writes } of files) uses.push({ path: target.text, reads, writes, isMention: false });
+    const uses: PathUse[] = [];
+    for (const use of exemption.paths) if (!sinks.includes(use.path)) uses.push(use);
+    for (const folder of listed) uses.push(reading(folder));
+    for (const { target, reads, writes } of real)
+      if (!isPipe(target)) uses.push({ path: target.text, reads, writes, isMention: false });
     for (const use of withoutRepeats(uses)) paths.judgeUse(votes, use, directories, locator);
-    for (const { target, writes } of files) if (writes) this.#judgeRedirect(votes, target, unit, locator);
-    if (!exemption.coversInner) for (const inner of unit.inner) this.#judgePaths(votes, inner, locator);
+    for (const { target, writes } of real)
+      if (writes && !isPipe(target)) this.#judgeRedirect(votes, target, unit, locator);
+    if (!exemption.coversInner) for (const command of inner) this.#judgePaths(votes, command, locator);
     return exemption;
   }
 

@@ -1,6 +1,6 @@
 // Loads each WebAssembly module once, when it is first needed.
 import type { Parser } from "web-tree-sitter";
-import { type AroundGrammar, loadGrammar, type ReadAsset } from "../shell/grammar.ts";
+import { type AroundLoading, loadGrammar, type ReadAsset } from "../shell/grammar.ts";
 
 export interface Engine {
   kernel(): Promise<WebAssembly.Module>;
@@ -19,9 +19,9 @@ function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
   };
 }
 
-export function createEngine(readAsset: ReadAsset, aroundGrammar?: AroundGrammar): Engine {
+export function createEngine(readAsset: ReadAsset, aroundLoading?: AroundLoading): Engine {
   return {
     kernel: once(async () => WebAssembly.compile(await readAsset("kernel.wasm"))),
-    grammar: once(() => loadGrammar(readAsset, aroundGrammar)),
+    grammar: once(() => loadGrammar(readAsset, aroundLoading)),
   };
 }

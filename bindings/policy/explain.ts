@@ -1,6 +1,6 @@
 // A decision in words. Nothing here runs unless someone reads it.
 import { HOLE } from "../kernel/kernel.ts";
-import { ACTIONS } from "../kernel/lattice.ts";
+import { rankOf } from "../kernel/lattice.ts";
 import type { Diagnostic } from "./config/source.ts";
 import type { Basis, Decision, Vote } from "./decision.ts";
 
@@ -73,12 +73,15 @@ export function describeCause({ basis, readOnlyCancel }: Vote): string {
 
 /** The strictest vote. Of equals, one that the user's own words decided says most. */
 export function decidingVote({ votes }: Decision): Vote | undefined {
-  const weight = ({ action, basis }: Vote): number =>
-    action ? 2 * ACTIONS.indexOf(action) + Number(basis.kind !== "default") : -1;
-  return votes.reduce<Vote | undefined>(
-    (best, next) => (best && weight(best) >= weight(next) ? best : next),
-    undefined,
-  );
+  let best: Vote | undefined;
+  let most = -2;
+  for (const next of votes) {
+    const weight = next.action ? 2 * rankOf(next.action) + Number(next.basis.kind !== "default") : -1;
+    if (weight <= most) continue;
+    best = next;
+    most = weight;
+  }
+  return best;
 }
 
 export function describeAdjustment({ adjustment }: Decision): string | undefined {

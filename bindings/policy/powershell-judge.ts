@@ -45,7 +45,7 @@ export function judgePowerShell(
       const bare = undisguised(words.map(argOf), wrappers);
       verdict = lattice.stricter(verdict, rules.specific(textOf(bare)));
       verdict = lattice.stricter(verdict, rules.byFlags(bare.map((arg) => arg.text)));
-      guard ??= commandGuard(bare[0]?.text ?? "", bare.slice(1), []);
+      guard ??= commandGuard(bare, []);
     }
     const isDeniedByRule = verdict.action === "deny" && verdict.basis.kind === "rule";
     for (const one of guard ? guarded(verdict, guard) : [verdict])

@@ -22,6 +22,15 @@ export function plainSpelling({ steering, args }: Unit): string {
   return text.slice(0, -1);
 }
 
+/** The unit's program, if that is the first word of its every spelling and disguise. */
+export function soleFirstWord({ text, args, opaque, steering, prefixed }: Unit): string | undefined {
+  const program = args[0];
+  if (!program || opaque !== undefined || steering.length + prefixed.length > 0) return undefined;
+  const name = program.text;
+  const isFirst = (text.length === name.length || text[name.length] === " ") && text.startsWith(name);
+  return isFirst && program.plain === name && programName(name) === name ? name : undefined;
+}
+
 /** The program by its base name, and git without its global options. */
 export function undisguised(args: readonly Arg[], wrappers: Wrappers): readonly Arg[] {
   const program = args[0];

@@ -15,9 +15,9 @@ export interface Arg {
   readonly wordFlags: number;
 }
 
-export interface Variables {
+export interface Variables<Where> {
   /** The value of a variable, if it is certain. */
-  valueOf(name: string): string | undefined;
+  valueIn(name: string, where: Where): string | undefined;
   /** Whether the call may have chosen the value. Otherwise it is inherited from the user's environment. */
   isComputed(name: string): boolean;
 }
@@ -27,7 +27,7 @@ const CHANGES_UNQUOTED = /^$|[ \t\n*?[\]\\]/;
 const NEEDS_QUOTES = /[\s|&;()<>\\'"$`]/;
 
 function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
+  return `'${text.includes("'") ? text.replaceAll("'", "'\\''") : text}'`;
 }
 
 export function literal(text: string, flags = 0): Arg {
@@ -37,17 +37,20 @@ export function literal(text: string, flags = 0): Arg {
 /** Any number of unknown words. */
 export const ANYTHING: Arg = { ...literal(HOLE, ArgumentFlag.Splits | ArgumentFlag.Computed), isDynamic: true };
 
-export function toArg({ source, value, flags: wordFlags }: Word, variables: Variables): Arg {
-  if ((wordFlags & WordFlag.Expands) === 0) {
-    const keepsQuotes = wordFlags & WordFlag.NeedsQuotes;
-    return { text: value, flags: 0, plain: keepsQuotes ? quote(value) : value, isDynamic: false, wordFlags };
-  }
+export function toArg<Where>(word: Word, variables: Variables<Where>, where: Where): Arg {
+  const { value, flags: wordFlags } = word;
+  if (wordFlags & WordFlag.Expands) return expanded(word, variables, where);
+  const plain = wordFlags & WordFlag.NeedsQuotes ? quote(value) : value;
+  return { text: value, flags: 0, plain, isDynamic: false, wordFlags };
+}
+
+function expanded<Where>({ source, value, flags: wordFlags }: Word, variables: Variables<Where>, where: Where): Arg {
   if (wordFlags & WordFlag.Pipe) return { text: "/dev/fd/63", flags: 0, plain: source, isDynamic: false, wordFlags };
 
   let flags = 0;
   let isDynamic = false;
   const text = substitute(value, (name, splits) => {
-    const known = variables.valueOf(name);
+    const known = variables.valueIn(name, where);
     if (known !== undefined && !(splits && CHANGES_UNQUOTED.test(known))) return known;
     isDynamic = true;
     if (splits || wordFlags & WordFlag.Glob) flags |= ArgumentFlag.Splits;

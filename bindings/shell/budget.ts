@@ -1,23 +1,29 @@
 // The work that one call may cause. Braces, loops, wrappers and the grammar can each multiply a short text.
 import { LimitError } from "../kernel/kernel.ts";
-import { type Command, Limit } from "../kernel/splitter.ts";
+import { type Command, Limit, type Redirect, type Word } from "../kernel/splitter.ts";
 
 const MOST_STEPS = 500_000;
 const MOST_CHARACTERS = 3 * Limit.Input;
 
+function lengthOf(words: readonly Word[]): number {
+  let length = 0;
+  for (let index = 0; index < words.length; index++) length += (words[index] as Word).value.length;
+  return length;
+}
+
 export class Budget {
-  #steps = 0;
-  #characters = 0;
-  #depth = 0;
+  private steps = 0;
+  private characters = 0;
+  private depth = 0;
 
   get isSpent(): boolean {
-    return this.#steps > MOST_STEPS || this.#characters > MOST_CHARACTERS;
+    return this.steps > MOST_STEPS || this.characters > MOST_CHARACTERS;
   }
 
   /** For code that must not throw. */
   note(steps: number, characters: number): void {
-    this.#steps += steps;
-    this.#characters += characters;
+    this.steps += steps;
+    this.characters += characters;
   }
 
   spend(steps: number, characters: number): void {
@@ -26,15 +32,17 @@ export class Budget {
   }
 
   spendOn({ words, redirects }: Command): void {
-    for (const { value } of words) this.note(1, value.length);
-    for (const { targets } of redirects) for (const { value } of targets) this.note(1, value.length);
-    this.spend(1, 0);
+    for (let index = 0; index < redirects.length; index++) {
+      const { targets } = redirects[index] as Redirect;
+      this.note(targets.length, lengthOf(targets));
+    }
+    this.spend(words.length + 1, lengthOf(words));
   }
 
   nested<Result>(work: () => Result): Result {
-    if (++this.#depth > Limit.Nesting) throw new LimitError(`it is nested more than ${Limit.Nesting} deep`);
+    if (++this.depth > Limit.Nesting) throw new LimitError(`it is nested more than ${Limit.Nesting} deep`);
     const result = work();
-    this.#depth--;
+    this.depth--;
     return result;
   }
 }

@@ -13,6 +13,7 @@ const DECLARES = new Set(["export", "declare", "typeset", "local", "readonly"]);
 const READS_INTO = new Set(["read", "mapfile", "readarray", "getopts", "unset", "wait"]);
 const REDEFINES = new Set(["source", ".", "eval", "alias", "shopt", "enable", "hash", "trap", "builtin"]);
 const TESTS = new Set(["[[", "[", "test"]);
+const HAS_EFFECTS = new Set(["printf", "let", "set", ...DECLARES, ...READS_INTO, ...REDEFINES, ...TESTS]);
 const ARITHMETIC_TEST = /^-(?:eq|ne|lt|le|gt|ge)$/;
 const NAME = /^(?:-[a-z])?([A-Za-z_]\w*)/;
 const PLAIN_ASSIGNMENT = /^[A-Za-z_]\w*\+?=(?!\()/;
@@ -45,6 +46,7 @@ function testReevaluates(program: string, args: readonly Arg[]): boolean {
 /** Undefined for a command that has no such effect. */
 export function effectsOf(args: readonly Arg[]): Effects | undefined {
   const program = args[0]?.text ?? "";
+  if (!HAS_EFFECTS.has(program)) return undefined;
   if (program === "printf") return args[1]?.text.startsWith("-v") ? assigning(args.slice(1, 3), false) : undefined;
   if (program === "let") return assigning(args.slice(1), true);
   if (program === "alias")

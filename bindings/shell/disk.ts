@@ -11,6 +11,8 @@ export interface Disk {
   linkTarget(path: string): string | undefined;
   /** The path with every link followed and each name as it is stored, if it exists. */
   realPath(path: string): string | undefined;
+  /** A shortcut: true only if the path exists and is its own real path. It is not asked on Windows. */
+  isDirect?(path: string): boolean;
   /** The names in a directory, or none. */
   list(path: string): readonly string[];
 }
@@ -40,11 +42,13 @@ export interface Location {
   readonly real: string;
   /** Where the last name itself lies, which is what removing or replacing it changes. */
   readonly entry: string;
-  readonly kind: EntryKind | undefined;
+  /** `present` is a file or a directory. */
+  readonly kind: EntryKind | "present" | undefined;
 }
 
 const MOST_LINKS = 40;
 const LONGEST_NAME = 255;
+const GOES_UP = /\/\.\.(?:\/|$)/;
 /** Links whose target depends on the process that follows them. */
 const PER_PROCESS = /^\/proc\/(?:self|thread-self)$/;
 /** What decoding puts in place of bytes that are not UTF-8; the name that holds it is not the real one. */
@@ -63,24 +67,30 @@ function takeDescent(pending: string[]): string[] {
 
 export class Locator {
   readonly place: Place;
-  #realCwd: string | undefined;
-  #kinds: Map<string, EntryKind | undefined> | undefined;
+  private foundCwd: string | undefined;
+  private kinds: Map<string, EntryKind | undefined> | undefined;
 
   constructor(place: Place) {
     this.place = place;
   }
 
   get realCwd(): string {
-    this.#realCwd ??= this.#stored(this.place.cwd);
-    return this.#realCwd;
+    const { cwd } = this.place;
+    this.foundCwd ??= this.isDirect(cwd) ? cwd : this.stored(cwd);
+    return this.foundCwd;
   }
 
-  #stored(path: string): string {
+  private isDirect(path: string): boolean {
+    const { paths, disk } = this.place;
+    return !paths.isWindows && !path.includes(UNDECODABLE) && disk.isDirect?.(path) === true;
+  }
+
+  private stored(path: string): string {
     return this.place.paths.native(this.place.disk.realPath(path) ?? path);
   }
 
   /** Looking at a network share would already contact its server, and hand it the user's credentials. */
-  #isRemote(path: string): boolean {
+  private isRemote(path: string): boolean {
     const { paths, cwd } = this.place;
     if (!paths.isWindows || !path.startsWith("//")) return false;
     const isOnShareOf = (known: string): boolean => known.startsWith("//") && paths.contains(paths.root(known), path);
@@ -88,28 +98,50 @@ export class Locator {
   }
 
   kind(path: string): EntryKind | undefined {
-    if (this.#isRemote(path)) return "unknown";
-    this.#kinds ??= new Map();
-    const known = this.#kinds.get(path);
-    if (known !== undefined || this.#kinds.has(path)) return known;
+    if (this.isRemote(path)) return "unknown";
+    this.kinds ??= new Map();
+    const known = this.kinds.get(path);
+    if (known !== undefined || this.kinds.has(path)) return known;
     const kind = this.place.disk.kind(path);
-    this.#kinds.set(path, kind);
+    this.kinds.set(path, kind);
     return kind;
   }
 
-  /** For a path that is likely to exist: two looks at the disk show that no link is on its way, however deep it is. */
+  /** For a path that is likely to exist: one look at the disk shows that no link is on its way, however deep it is. */
   locateExisting(path: string): Location {
-    const { paths, disk, cwd } = this.place;
-    const kind = paths.isWindows ? undefined : this.kind(path);
-    if ((kind !== "file" && kind !== "directory") || disk.realPath(path) !== path) return this.locate(path);
-    if (paths.contains(cwd, path)) this.#realCwd ??= cwd;
-    return { forms: [path], real: path, entry: path, kind };
+    const { paths, cwd } = this.place;
+    if (!this.isDirect(path)) return this.locate(path);
+    if (paths.contains(cwd, path)) this.foundCwd ??= cwd;
+    return { forms: [path], real: path, entry: path, kind: "present" };
   }
 
   /** Follows an absolute path as the operating system would, and on through names that do not exist yet. */
   locate(path: string): Location {
+    const { paths, platform } = this.place;
+    const lexical = paths.normalize(path);
+    const isLiteral = platform !== "darwin" && !paths.isWindows && (lexical === path || !GOES_UP.test(path));
+    return (isLiteral && this.withoutLinks(lexical)) || this.follow(path, lexical);
+  }
+
+  /** Most paths meet no link, and so are their own real form. */
+  private withoutLinks(path: string): Location | undefined {
+    const { paths, cwd } = this.place;
+    let end = paths.contains(cwd, path) ? cwd.length : 1;
+    if (end > 1 && this.realCwd !== cwd) return undefined;
+    let kind: EntryKind | undefined = "directory";
+    while (kind !== undefined && end < path.length) {
+      const slash = path.indexOf("/", end + 1);
+      const next = slash < 0 ? path.length : slash;
+      kind = next - end > LONGEST_NAME + 1 ? undefined : this.kind(path.slice(0, next));
+      if (kind === "link" || kind === "unknown") return undefined;
+      end = next;
+    }
+    return { forms: [path], real: path, entry: path, kind };
+  }
+
+  private follow(path: string, lexical: string): Location {
     const { paths, disk, cwd, platform } = this.place;
-    const forms = [paths.normalize(path)];
+    const forms = [lexical];
     const inCwd = paths.contains(cwd, path);
     let real = inCwd ? this.realCwd : paths.root(path);
     const pending = path
@@ -147,10 +179,10 @@ export class Locator {
       }
       if (kind !== undefined && kind !== "unknown") existing = real;
     }
-    if (this.#isRemote(real)) kind = "unknown";
+    if (this.isRemote(real)) kind = "unknown";
     // These file systems open a file under other letter cases, and Windows under a short name too.
     else if ((platform === "darwin" || paths.isWindows) && paths.contains(existing, real))
-      real = this.#stored(existing) + real.slice(existing.length);
+      real = this.stored(existing) + real.slice(existing.length);
     if (links > 0 || real !== forms[0]) forms.push(real);
     return { forms: forms.length > 1 ? [...new Set(forms)] : forms, real, entry: entry ?? real, kind };
   }

@@ -12,17 +12,17 @@ const LEADERS = /(?<![^\s;&|(])(?:time|!)(?=[ \t]+(?:[({]|(?:if|for|while|until|
 /** The bytes of a file that ships beside the bundle. */
 export type ReadAsset = (name: string) => Promise<Uint8Array<ArrayBuffer>>;
 
-/** Lets a host set up its compiler for the time that the grammar takes to load. */
-export type AroundGrammar = (load: () => Promise<Parser>) => Promise<Parser>;
+/** Lets a host set up its compiler for the time that each module takes to load. */
+export type AroundLoading = <Value>(module: "runtime" | "grammar", load: () => Promise<Value>) => Promise<Value>;
 
-export async function loadGrammar(readAsset: ReadAsset, around: AroundGrammar = (load) => load()): Promise<Parser> {
+export async function loadGrammar(readAsset: ReadAsset, around: AroundLoading = (_, load) => load()): Promise<Parser> {
   const [{ Language, Parser }, wasmBinary, bash] = await Promise.all([
     import("web-tree-sitter"),
     readAsset("web-tree-sitter.wasm"),
     readAsset("tree-sitter-bash.wasm"),
   ]);
-  await Parser.init({ wasmBinary });
-  return around(async () => {
+  await around("runtime", () => Parser.init({ wasmBinary }));
+  return around("grammar", async () => {
     const parser = new Parser().setLanguage(await Language.load(bash));
     // The first parse compiles most of the grammar, and must happen while the host's compiler settings hold.
     parser.parse('for a in b; do if c "$(d <<E\nf\nE\n)"; then (g) | h > i; fi; done')?.delete();

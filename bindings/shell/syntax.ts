@@ -1,8 +1,16 @@
-// Parses a command line. The kernel reads all of its text; tree-sitter only says where the nested parts lie,
-// and the kernel doubts any part that does not start and end where bash would have it.
+// Parses a command line. The kernel reads all of its text. Where there is control flow, tree-sitter says where the
+// nested parts lie, and the kernel doubts any part that does not start and end where bash would have it.
 import type { Node, Parser } from "web-tree-sitter";
 import type { Kernel } from "../kernel/kernel.ts";
-import { type Command, Doubt, Mode, Splitter, Substitution } from "../kernel/splitter.ts";
+import {
+  type Command,
+  checkNestedParts,
+  Doubt,
+  type Expansions,
+  Mode,
+  Splitter,
+  Substitution,
+} from "../kernel/splitter.ts";
 import type { Budget } from "./budget.ts";
 import { treeOf } from "./grammar.ts";
 import type { Compound, Script, Statement } from "./script.ts";
@@ -13,7 +21,7 @@ export interface Parsed {
   readonly doubts: number;
 }
 
-/** Thrown when a command has nested parts and the grammar has not been loaded. */
+/** Thrown when a command has control flow and the grammar has not been loaded. */
 export class GrammarNeeded extends Error {}
 
 const NESTED = [
@@ -32,6 +40,7 @@ const NESTED = [
 const FUNCTION_HEADER = /^(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\)|[ \t\n])|([\w:.-]+)[ \t]*\([ \t]*\))[ \t\n]*$/;
 const CONSTANT_ARITHMETIC = /^[\d \t\n+\-*/%<>=!&|^~?:,;]*$/;
 const WORD_BOUNDARY = /[ \t\n;&|()<>]/;
+const GUESSED = 1 << Doubt.Guess;
 const NONE: readonly never[] = [];
 
 function word(value: string): Command["words"][number] {
@@ -48,15 +57,16 @@ function keywordsOf(node: Node, wanted: readonly string[]): Node[] {
 
 class TreeReader {
   doubts = 0;
-  readonly #splitter: Splitter;
-  readonly #text: string;
-  readonly #budget: Budget;
-  #nodes: Map<number, Node> | undefined;
+  private parts = 0;
+  private readonly splitter: Splitter;
+  private readonly text: string;
+  private readonly budget: Budget;
+  private nodes: Map<number, Node> | undefined;
 
   constructor(splitter: Splitter, budget: Budget) {
-    this.#budget = budget;
-    this.#splitter = splitter;
-    this.#text = splitter.text;
+    this.budget = budget;
+    this.splitter = splitter;
+    this.text = splitter.text;
   }
 
   useTree(root: Node): void {
@@ -64,94 +74,99 @@ class TreeReader {
     for (const node of root.descendantsOfType(NESTED)) {
       let start = node.startIndex;
       // Inside a string, the grammar may count the white space before a substitution as part of it.
-      while (/\s/.test(this.#text[start] ?? "")) start++;
+      while (/\s/.test(this.text[start] ?? "")) start++;
       // The kernel reads backticks and `[` by itself.
-      const isPlain = this.#text[start] === "`" || (this.#text[start] === "[" && this.#text[start + 1] !== "[");
+      const isPlain = this.text[start] === "`" || (this.text[start] === "[" && this.text[start + 1] !== "[");
       if (!isPlain && !nodes.has(start)) nodes.set(start, node);
     }
-    this.#splitter.setSpans([...nodes].map(([start, node]) => ({ start, end: node.endIndex })));
-    this.#nodes = nodes;
+    this.splitter.setSpans([...nodes].map(([start, node]) => ({ start, end: node.endIndex })));
+    this.nodes = nodes;
   }
 
   script(from: number, to: number, mode: Mode): Statement[] {
-    const { commands, doubts } = this.#splitter.split(from, to, mode);
+    const { commands, doubts } = this.splitter.split(from, to, mode);
     this.doubts |= doubts;
-    for (const command of commands) this.#budget.spendOn(command);
-    return this.#budget.nested(() => this.statements(commands));
+    for (const command of commands) this.budget.spendOn(command);
+    return this.budget.nested(() => this.statements(commands));
   }
 
   statements(commands: readonly Command[]): Statement[] {
     const statements: Statement[] = [];
     for (const command of commands) {
-      const node = command.compoundAt === undefined ? undefined : this.#nodes?.get(command.compoundAt);
-      const substitutions = command.expansions?.substitutions.map(({ start, end, kind }) => {
-        if (kind === Substitution.Parentheses) return this.script(start, end, Mode.Script);
-        const escaped = kind === Substitution.QuotedBackticks ? /\\([$`\\"])|\\\n/g : /\\([$`\\])|\\\n/g;
-        return this.#text.slice(start, end).replace(escaped, "$1");
-      });
-      statements.push({ command, compound: node && this.#compound(node), substitutions: substitutions ?? NONE });
+      const node = command.compoundAt === undefined ? undefined : this.nodes?.get(command.compoundAt);
+      const substitutions = command.expansions?.substitutions.map((one) => this.substitution(one)) ?? NONE;
+      statements.push({ command, compound: node && this.compound(node), substitutions });
     }
     return statements;
   }
 
-  #require(condition: boolean): void {
+  private substitution({ start, end, kind }: Expansions["substitutions"][number]): Script | string {
+    if (kind === Substitution.Parentheses) {
+      checkNestedParts(++this.parts);
+      return this.script(start, end, Mode.Script);
+    }
+    const escaped = kind === Substitution.QuotedBackticks ? /\\([$`\\"])|\\\n/g : /\\([$`\\])|\\\n/g;
+    return this.text.slice(start, end).replace(escaped, "$1");
+  }
+
+  private require(condition: boolean): void {
     if (!condition) this.doubts |= 1 << Doubt.Syntax;
   }
 
   /** Checks that the grammar's keyword is one to bash too, which has fewer kinds of white space. */
-  #past(keyword: Node): number {
+  private past(keyword: Node): number {
     const end = keyword.endIndex;
-    this.#require(end > keyword.startIndex && WORD_BOUNDARY.test(this.#text[end] ?? " "));
+    this.require(end > keyword.startIndex && WORD_BOUNDARY.test(this.text[end] ?? " "));
     return end;
   }
 
   /** The commands between each keyword and the next. The last keyword must end the node. */
-  #clauses(node: Node, keywords: readonly Node[], closer: string): Script[] {
-    this.#require(keywords.at(-1)?.endIndex === node.endIndex && this.#text.endsWith(closer, node.endIndex));
+  private clauses(node: Node, keywords: readonly Node[], closer: string): Script[] {
+    this.require(keywords.at(-1)?.endIndex === node.endIndex && this.text.endsWith(closer, node.endIndex));
     return keywords
       .slice(1)
-      .map((next, index) => this.script(this.#past(keywords[index] as Node), next.startIndex, Mode.Clause));
+      .map((next, index) => this.script(this.past(keywords[index] as Node), next.startIndex, Mode.Clause));
   }
 
-  #compound(node: Node): Compound {
+  private compound(node: Node): Compound {
     const start = node.startIndex;
     const end = node.endIndex;
     const type = node.type;
-    if (this.#text.startsWith("((", start)) return { kind: "group", body: this.#expression(start, end, "((", "))") };
+    if (this.text.startsWith("((", start)) return { kind: "group", body: this.expression(start, end, "((", "))") };
     switch (type) {
       case "test_command":
-        return { kind: "group", body: this.#expression(start, end, "[[", "]]") };
+        return { kind: "group", body: this.expression(start, end, "[[", "]]") };
       case "subshell":
-        this.#require(this.#text[end - 1] === ")");
+        this.require(this.text[end - 1] === ")");
         return { kind: "subshell", body: this.script(start + 1, end - 1, Mode.Script) };
       case "compound_statement":
-        return { kind: "group", body: this.#clauses(node, keywordsOf(node, ["{", "}"]), "}").flat() };
+        return { kind: "group", body: this.clauses(node, keywordsOf(node, ["{", "}"]), "}").flat() };
       case "if_statement": {
         const keywords = keywordsOf(node, ["if", "then", "elif", "else", "fi"]);
-        return { kind: "branches", words: NONE, parts: this.#clauses(node, keywords, "fi") };
+        return { kind: "branches", words: NONE, parts: this.clauses(node, keywords, "fi") };
       }
       case "while_statement": {
         const keywords = keywordsOf(node, ["while", "until", "do", "done"]);
-        return { kind: "loop", words: NONE, parts: this.#clauses(node, keywords, "done") };
+        return { kind: "loop", words: NONE, parts: this.clauses(node, keywords, "done") };
       }
       case "for_statement":
       case "c_style_for_statement":
-        return this.#forLoop(node, type === "c_style_for_statement");
+        return this.forLoop(node, type === "c_style_for_statement");
       case "case_statement":
-        return this.#caseBranches(node);
+        return this.caseBranches(node);
       default:
-        return this.#functionDefinition(node);
+        return this.functionDefinition(node);
     }
   }
 
   /** `[[ … ]]` and `(( … ))` are judged as commands of those names. */
-  #expression(start: number, end: number, opener: string, closer: string): Script {
+  private expression(start: number, end: number, opener: string, closer: string): Script {
     const isTest = opener === "[[";
-    const inside = this.#text.slice(start + 2, end - 2);
-    this.#require(this.#text.endsWith(closer, end) && (!isTest || /^[ \t\n(].*[ \t\n)]$/s.test(inside)));
+    const inside = this.text.slice(start + 2, end - 2);
+    this.require(this.text.endsWith(closer, end) && (!isTest || /^[ \t\n(].*[ \t\n)]$/s.test(inside)));
     const body = this.script(start + 2, Math.max(start + 2, end - 2), isTest ? Mode.Test : Mode.Text);
     const { command } = body[0] as Statement;
-    command.text = this.#text.slice(start, end);
+    command.text = this.text.slice(start, end);
     command.words.unshift(word(opener));
     command.words.push(word(closer));
     if (!isTest && !CONSTANT_ARITHMETIC.test(inside)) {
@@ -161,24 +176,24 @@ class TreeReader {
   }
 
   /** A range that holds nothing but words, such as the head of a `for` or a `case`. */
-  #words(from: number, to: number, mode: Mode): Statement[] {
+  private words(from: number, to: number, mode: Mode): Statement[] {
     const words = this.script(from, to, mode);
-    this.#require(words.every(({ command, compound }) => !compound && command.redirects.length === 0));
+    this.require(words.every(({ command, compound }) => !compound && command.redirects.length === 0));
     return words;
   }
 
-  #forLoop(node: Node, isArithmetic: boolean): Compound {
+  private forLoop(node: Node, isArithmetic: boolean): Compound {
     const [opener, ...keywords] = keywordsOf(node, ["for", "select", "do", "done"]);
-    const parts = this.#clauses(node, keywords, "done");
+    const parts = this.clauses(node, keywords, "done");
     const bodyStart = keywords[0]?.startIndex ?? node.endIndex;
-    const headStart = opener ? this.#past(opener) : bodyStart;
+    const headStart = opener ? this.past(opener) : bodyStart;
     if (isArithmetic) {
-      const headEnd = this.#text.lastIndexOf("))", bodyStart) + 2;
-      const head = this.#expression(this.#text.indexOf("((", headStart), headEnd, "((", "))");
+      const headEnd = this.text.lastIndexOf("))", bodyStart) + 2;
+      const head = this.expression(this.text.indexOf("((", headStart), headEnd, "((", "))");
       return { kind: "loop", words: NONE, parts: [head, ...parts] };
     }
-    const words = this.#words(headStart, bodyStart, Mode.Clause);
-    this.#require(words.length === 1);
+    const words = this.words(headStart, bodyStart, Mode.Clause);
+    this.require(words.length === 1);
     return {
       kind: "loop",
       words,
@@ -188,22 +203,22 @@ class TreeReader {
     };
   }
 
-  #caseBranches(node: Node): Compound {
+  private caseBranches(node: Node): Compound {
     const children = node.children;
     const keyword = children.find(({ type }) => type === "in") ?? node;
-    const words = this.#words(this.#past(children[0] ?? node), this.#past(keyword), Mode.Script);
-    this.#require(
-      words.length === 1 && words[0]?.command.words.length === 2 && this.#text.endsWith("esac", node.endIndex),
+    const words = this.words(this.past(children[0] ?? node), this.past(keyword), Mode.Script);
+    this.require(
+      words.length === 1 && words[0]?.command.words.length === 2 && this.text.endsWith("esac", node.endIndex),
     );
     const parts: Script[] = [];
     let position = keyword.endIndex;
     for (const item of children.filter(({ type }) => type === "case_item")) {
       const [close = item, terminator] = keywordsOf(item, [")", ";;", ";&", ";;&"]);
-      const patternStart = item.startIndex + (this.#text[item.startIndex] === "(" ? 1 : 0);
+      const patternStart = item.startIndex + (this.text[item.startIndex] === "(" ? 1 : 0);
       // The gap is the body of an item with no terminator, or else holds only comments.
       parts.push(this.script(position, item.startIndex, Mode.Script));
-      const patterns = this.#words(patternStart, close.startIndex, Mode.Script);
-      this.#require(patterns.every(({ command }) => command.words.length === 1 && command.text !== "esac"));
+      const patterns = this.words(patternStart, close.startIndex, Mode.Script);
+      this.require(patterns.every(({ command }) => command.words.length === 1 && command.text !== "esac"));
       for (const pattern of patterns) words.push(pattern);
       if (terminator) parts.push(this.script(close.endIndex, terminator.startIndex, Mode.Script));
       position = (terminator ?? close).endIndex;
@@ -212,26 +227,37 @@ class TreeReader {
     return { kind: "branches", words, parts };
   }
 
-  #functionDefinition(node: Node): Compound {
+  private functionDefinition(node: Node): Compound {
     const bodyStart = Math.max(node.childForFieldName("body")?.startIndex ?? 0, node.startIndex + 1);
-    const header = FUNCTION_HEADER.exec(this.#text.slice(node.startIndex, bodyStart));
-    this.#require(header !== null);
+    const header = FUNCTION_HEADER.exec(this.text.slice(node.startIndex, bodyStart));
+    this.require(header !== null);
     const body = this.script(bodyStart, node.endIndex, Mode.Script);
-    this.#require(body.length === 1);
+    this.require(body.length === 1);
     return { kind: "function", name: header?.[1] ?? header?.[2] ?? "", body };
   }
+}
+
+/** Undefined if the text has control flow, or if a substitution may not end where the kernel has guessed. */
+function withoutGrammar(splitter: Splitter, budget: Budget): Parsed | undefined {
+  const { commands, doubts } = splitter.split();
+  if (doubts & (1 << Doubt.Structure)) return undefined;
+  const reader = new TreeReader(splitter, budget);
+  const script = reader.statements(commands);
+  if ((doubts & GUESSED) === 0) return { script, doubts };
+  const others = (doubts | reader.doubts) & ~GUESSED;
+  return others & ~(1 << Doubt.OldBash) ? undefined : { script, doubts: others };
 }
 
 export function parse(kernel: Kernel, grammar: Parser | undefined, text: string, budget: Budget): Parsed {
   budget.spend(0, text.length);
   const splitter = new Splitter(kernel, text);
-  const reader = new TreeReader(splitter, budget);
-  const { commands, doubts } = splitter.split();
-  if ((doubts & (1 << Doubt.Structure)) === 0) return { script: reader.statements(commands), doubts };
+  const plain = withoutGrammar(splitter, budget);
+  if (plain) return plain;
 
   if (!grammar) throw new GrammarNeeded();
   const tree = treeOf(grammar, text, budget);
   try {
+    const reader = new TreeReader(splitter, budget);
     reader.useTree(tree.rootNode);
     const script = reader.script(0, text.length, Mode.Script);
     return { script, doubts: reader.doubts };

@@ -44,6 +44,10 @@ function textsOf({ words, redirects }: Command): string[] {
   return prints ? words.slice(1).map(({ value }) => value) : given;
 }
 
+function copiesDescriptor({ kind }: Redirect): boolean {
+  return kind === Redirection.Descriptor;
+}
+
 /** After `>&2` the output goes wherever an enclosing command has sent that descriptor. `2>&1` leaves it alone. */
 function mayDivertOutput({ kind, targets }: Redirect): boolean {
   return kind === Redirection.Descriptor && targets.some(({ value }) => value !== "1");
@@ -54,48 +58,48 @@ class Walker {
   doubts = 0;
   /** A job in the background can cut into any line of the call's output, which then no longer arrives whole. */
   readonly toAgent: { kind: Output["kind"] } = { kind: "agent" };
-  readonly #tools: Tools;
-  readonly #scope: Scope;
-  readonly #reader: UnitReader;
-  readonly #budget = new Budget();
-  #joinedBy = Operator.Sequence;
-  #unrolled = 0;
+  private readonly tools: Tools;
+  private readonly scope: Scope;
+  private readonly reader: UnitReader;
+  private readonly budget = new Budget();
+  private joinedBy = Operator.Sequence;
+  private unrolled = 0;
 
   constructor(tools: Tools, locator: Locator) {
-    this.#tools = tools;
-    this.#scope = new Scope(locator.place.home, locator.place.inherited?.functions);
-    this.#reader = new UnitReader(tools.kernel, tools.wrappers, locator, this.#scope);
+    this.tools = tools;
+    this.scope = new Scope(locator.place.home, locator.place.inherited?.functions);
+    this.reader = new UnitReader(tools.kernel, tools.wrappers, locator, this.scope);
   }
 
   run(source: Script | string, directories: Directories, output: Output): Outcome {
-    const script = typeof source === "string" ? this.#parse(source) : source;
-    const { mark } = this.#scope;
-    const outcome = this.#budget.nested(() => this.#list(script, directories, output));
-    this.#scope.forgetSince(mark);
+    const script = typeof source === "string" ? this.parse(source) : source;
+    const { mark } = this.scope;
+    const outcome = this.budget.nested(() => this.list(script, directories, output));
+    this.scope.forgetSince(mark);
     return outcome;
   }
 
-  #parse(text: string): Script {
-    const { script, doubts } = parse(this.#tools.kernel, this.#tools.grammar, text, this.#budget);
+  private parse(text: string): Script {
+    const { script, doubts } = parse(this.tools.kernel, this.tools.grammar, text, this.budget);
     this.doubts |= doubts;
     return script;
   }
 
-  #list(script: Script, before: Directories, output: Output): Outcome {
+  private list(script: Script, before: Directories, output: Output): Outcome {
     let outcome = either(before);
     let listStart = before;
     let operator = Operator.Sequence;
-    let startMark = this.#scope.mark;
+    let startMark = this.scope.mark;
     let sureMark = startMark;
     for (let first = 0, last = 0; first < script.length; first = ++last) {
       while (script[last]?.command.operator === Operator.Pipe && last + 1 < script.length) last++;
-      if (first > 0) this.#joinedBy = operator;
+      if (first > 0) this.joinedBy = operator;
       const { success, failure } = outcome;
       const from = operator === Operator.And ? success : operator === Operator.Or ? failure : listStart;
       let ran =
         first === last
-          ? this.#statement(script[first] as Statement, from, output)
-          : this.#pipeline(script.slice(first, last + 1), from, output);
+          ? this.statement(script[first] as Statement, from, output)
+          : this.pipeline(script.slice(first, last + 1), from, output);
       if (script[first]?.command.negated) ran = { success: ran.failure, failure: ran.success };
 
       if (operator === Operator.And) outcome = { success: ran.success, failure: union(failure, ran.failure) };
@@ -103,12 +107,12 @@ class Walker {
       else outcome = ran;
       const { operator: next } = (script[last] as Statement).command;
       // The first command of a list always runs, and a later one is sure to have run only along a chain of `&&`.
-      if (operator !== Operator.And && operator !== Operator.Or) sureMark = this.#scope.mark;
+      if (operator !== Operator.And && operator !== Operator.Or) sureMark = this.scope.mark;
       if (next === Operator.Background) {
         this.toAgent.kind = "captured";
-        this.#scope.forgetSince(startMark);
-      } else if (operator === Operator.Or || next !== Operator.And) this.#scope.forgetSince(sureMark);
-      if (next !== Operator.And && next !== Operator.Or) startMark = this.#scope.mark;
+        this.scope.forgetSince(startMark);
+      } else if (operator === Operator.Or || next !== Operator.And) this.scope.forgetSince(sureMark);
+      if (next !== Operator.And && next !== Operator.Or) startMark = this.scope.mark;
       operator = next;
       if (operator === Operator.Background) outcome = either(listStart);
       else if (operator === Operator.Sequence) listStart = merged(outcome);
@@ -117,46 +121,47 @@ class Walker {
   }
 
   /** Each stage is a subshell, unless an option keeps the last one in this shell. */
-  #pipeline(stages: Script, from: Directories, output: Output): Outcome {
+  private pipeline(stages: Script, from: Directories, output: Output): Outcome {
     let input: Output | undefined;
     let feeder: Unit | undefined;
     let outcome = either(from);
-    const { mark } = this.#scope;
-    for (const [index, stage] of stages.entries()) {
-      if (index > 0) this.#joinedBy = Operator.Pipe;
+    const { mark } = this.scope;
+    for (let index = 0; index < stages.length; index++) {
+      const stage = stages[index] as Statement;
+      if (index > 0) this.joinedBy = Operator.Pipe;
       const pipe: Output = index === stages.length - 1 ? output : { kind: "pipe" };
       const position = this.units.length;
-      outcome = this.#statement(stage, from, pipe, stages[index - 1]?.command);
-      this.#scope.forgetSince(mark);
+      outcome = this.statement(stage, from, pipe, index > 0 ? stages[index - 1]?.command : undefined);
+      this.scope.forgetSince(mark);
       // A substitution reads the same pipe as the command that holds it.
       const unit = stage.compound || stage.substitutions.length > 0 ? undefined : this.units[position];
       if (input) input.reader = unit;
       if (unit?.readsPipe) unit.feeder = feeder;
-      feeder = stage.command.redirects.some(({ kind }) => kind === Redirection.Descriptor) ? undefined : unit;
+      feeder = stage.command.redirects.some(copiesDescriptor) ? undefined : unit;
       input = pipe;
     }
-    return either(this.#scope.mayBeRedefined ? union(from, merged(outcome)) : from);
+    return either(this.scope.mayBeRedefined ? union(from, merged(outcome)) : from);
   }
 
-  #statement(statement: Statement, directories: Directories, given: Output, feeder?: Command): Outcome {
+  private statement(statement: Statement, directories: Directories, given: Output, feeder?: Command): Outcome {
     const { command, compound } = statement;
     const output = command.redirects.some(mayDivertOutput) ? CAPTURED : given;
-    const unit = this.#unit(command.text, directories, output, feeder !== undefined && !/<|0>/.test(command.text));
+    const unit = this.unit(command.text, directories, output, feeder !== undefined && !/<|0>/.test(command.text));
     if (!compound) this.units.push(unit);
-    const words = this.#expand(statement, unit);
+    const words = this.expand(statement, unit);
     if (compound) {
       if (isNotable(unit)) this.units.push(unit);
-      this.#joinedBy = unit.joinedBy;
-      const { success, failure } = this.#compound(compound, command.text.length, directories, output);
+      this.joinedBy = unit.joinedBy;
+      const { success, failure } = this.compound(compound, command.text.length, directories, output);
       // When a redirect fails, none of it runs.
       return { success, failure: command.redirects.length > 0 ? union(failure, directories) : failure };
     }
-    return this.#command(unit, this.#reader.readAssignments(words, unit), feeder ? [command, feeder] : [command]);
+    return this.command(unit, this.reader.readAssignments(words, unit), feeder ? [command, feeder] : [command]);
   }
 
-  #unit(text: string, directories: Directories, output: Output, readsPipe: boolean): Unit {
-    const joinedBy = this.#joinedBy;
-    this.#joinedBy = Operator.Sequence;
+  private unit(text: string, directories: Directories, output: Output, readsPipe: boolean): Unit {
+    const joinedBy = this.joinedBy;
+    this.joinedBy = Operator.Sequence;
     return {
       text,
       args: [],
@@ -169,7 +174,7 @@ class Walker {
       inner: [],
       opaque: undefined,
       secret: undefined,
-      mayBeRedefined: this.#scope.mayBeRedefined,
+      mayBeRedefined: this.scope.mayBeRedefined,
       joinedBy,
       readsPipe,
       feeder: undefined,
@@ -178,29 +183,34 @@ class Walker {
   }
 
   /** Walks a statement's substitutions, and returns its words. */
-  #expand({ command, substitutions }: Statement, unit: Unit): Arg[] {
-    this.#budget.spendOn(command);
-    this.#reader.readEarlyAssignments(command, substitutions.length > 0);
-    if (command.expansions) this.#reader.readExpansions(command.expansions, unit);
-    for (const substitution of substitutions) this.run(substitution, unit.directories, CAPTURED);
-    return this.#reader.readWords(command, unit);
+  private expand({ command, substitutions }: Statement, unit: Unit): Arg[] {
+    this.budget.spendOn(command);
+    this.reader.readEarlyAssignments(command, substitutions.length > 0);
+    if (command.expansions) this.reader.readExpansions(command.expansions, unit);
+    for (let index = 0; index < substitutions.length; index++)
+      this.run(substitutions[index] as Script | string, unit.directories, CAPTURED);
+    return this.reader.readWords(command, unit);
   }
 
   /** `feeders` are the commands whose text may be its input. */
-  #command(unit: Unit, words: readonly Arg[], feeders: readonly Command[]): Outcome {
-    const wrapped = this.#reader.readProgram(words, unit);
-    if (wrapped) this.#walkInner(unit, wrapped, feeders);
-    return this.#reader.readEffects(unit);
+  private command(unit: Unit, words: readonly Arg[], feeders: readonly Command[]): Outcome {
+    const wrapped = this.reader.readProgram(words, unit);
+    if (wrapped) this.walkInner(unit, wrapped, feeders);
+    return this.reader.readEffects(unit);
   }
 
-  #walkInner(unit: Unit, { commands, scripts, readsScriptFromInput }: Wrapped, feeders: readonly Command[]): void {
+  private walkInner(
+    unit: Unit,
+    { commands, scripts, readsScriptFromInput }: Wrapped,
+    feeders: readonly Command[],
+  ): void {
     const { units, doubts } = this;
     this.units = unit.inner;
     for (const args of commands) {
-      const inner = this.#unit(scriptOf(args), unit.directories, unit.output, false);
+      const inner = this.unit(scriptOf(args), unit.directories, unit.output, false);
       this.units.push(inner);
-      this.#budget.spend(args.length, inner.text.length);
-      this.#budget.nested(() => this.#command(inner, args, feeders));
+      this.budget.spend(args.length, inner.text.length);
+      this.budget.nested(() => this.command(inner, args, feeders));
     }
     for (const script of readsScriptFromInput ? feeders.flatMap(textsOf) : scripts)
       this.run(script, unit.directories, unit.output);
@@ -208,7 +218,7 @@ class Walker {
     this.doubts = doubts;
   }
 
-  #compound(compound: Compound, length: number, directories: Directories, output: Output): Outcome {
+  private compound(compound: Compound, length: number, directories: Directories, output: Output): Outcome {
     switch (compound.kind) {
       case "group":
         return this.run(compound.body, directories, output);
@@ -216,71 +226,71 @@ class Walker {
         this.run(compound.body, directories, output);
         return either(directories);
       case "function":
-        this.#scope.define(compound.name);
+        this.scope.define(compound.name);
         // It runs wherever it is called.
         this.run(compound.body, union(directories, LOST), output);
         return either(directories);
       default: {
         const { words, variable, parts } = compound;
-        const [values] = words.map((head) => this.#head(head, variable, directories));
-        const walkParts = (from: Directories) => this.#branches(parts, from, output);
+        const [values] = words.map((head) => this.head(head, variable, directories));
+        const walkParts = (from: Directories) => this.branches(parts, from, output);
         if (compound.kind === "branches") return either(walkParts(directories));
         const walkEach = (from: Directories) =>
-          variable && compound.takesEach && values && this.#mayUnroll(values.length * length)
-            ? values.reduce((before, value) => this.#withValue(variable, value, () => walkParts(before)), from)
+          variable && compound.takesEach && values && this.mayUnroll(values.length * length)
+            ? values.reduce((before, value) => this.withValue(variable, value, () => walkParts(before)), from)
             : walkParts(from);
-        return either(this.#loop(walkEach, directories));
+        return either(this.loop(walkEach, directories));
       }
     }
   }
 
-  #mayUnroll(characters: number): boolean {
-    if (this.#unrolled + characters > MOST_UNROLLED) return false;
-    this.#unrolled += characters;
+  private mayUnroll(characters: number): boolean {
+    if (this.unrolled + characters > MOST_UNROLLED) return false;
+    this.unrolled += characters;
     return true;
   }
 
-  #withValue(variable: string, value: string, walk: () => Directories): Directories {
-    const { mark } = this.#scope;
-    this.#scope.assign(variable, value);
+  private withValue(variable: string, value: string, walk: () => Directories): Directories {
+    const { mark } = this.scope;
+    this.scope.assign(variable, value);
     const after = walk();
-    this.#scope.forgetSince(mark);
+    this.scope.forgetSince(mark);
     return after;
   }
 
   /** Returns the values that a loop's variable may take, if all are known. */
-  #head(statement: Statement, variable: string | undefined, directories: Directories): string[] | undefined {
-    const joinedBy = this.#joinedBy;
-    const unit = this.#unit(
+  private head(statement: Statement, variable: string | undefined, directories: Directories): string[] | undefined {
+    const joinedBy = this.joinedBy;
+    const unit = this.unit(
       `${variable === undefined ? "case" : "for"} ${statement.command.text}`,
       directories,
       this.toAgent,
       false,
     );
-    const words = this.#expand(statement, unit);
-    const values = variable === undefined ? [] : this.#reader.expandGlobs(words, unit).slice(2);
-    if (variable !== undefined) this.#reader.assign(variable, unit);
+    const words = this.expand(statement, unit);
+    const values = variable === undefined ? [] : this.reader.expandGlobs(words, unit).slice(2);
+    if (variable !== undefined) this.reader.assign(variable, unit);
     if (isNotable(unit)) this.units.push(unit);
-    this.#joinedBy = joinedBy;
+    this.joinedBy = joinedBy;
     const areKnown =
       values.length > 0 && values.every(({ isDynamic, wordFlags }) => !isDynamic && !(wordFlags & WordFlag.Pipe));
     return areKnown ? values.map(({ text }) => text) : undefined;
   }
 
-  #branches(parts: readonly Script[], before: Directories, output: Output): Directories {
+  private branches(parts: readonly Script[], before: Directories, output: Output): Directories {
     return parts.reduce((from, part) => union(from, merged(this.run(part, from, output))), before);
   }
 
   /** What one round changes, the next starts with, so the body is walked again until nothing is new. */
-  #loop(walk: (from: Directories) => Directories, before: Directories): Directories {
+  private loop(walk: (from: Directories) => Directories, before: Directories): Directories {
     const position = this.units.length;
-    const joinedBy = this.#joinedBy;
-    const { version } = this.#scope;
+    const joinedBy = this.joinedBy;
+    const { version } = this.scope;
     const after = walk(before);
-    if (after === before && version === this.#scope.version) return after;
+    if (after === before && version === this.scope.version) return after;
     this.units.length = position;
-    this.#joinedBy = joinedBy;
-    return this.#loop(walk, after);
+    this.joinedBy = joinedBy;
+    return this.loop(walk, after);
   }
 }
 

@@ -111,7 +111,7 @@ export function readPastOptions(table: ProfileTable<Profile>, args: readonly Arg
 }
 
 export class Catalog {
-  readonly #groups: readonly string[];
+  readonly #groups: ReadonlySet<string>;
   readonly #custom: ProfileTable<Profile>;
   readonly #listed: ProfileTable<Profile>;
 
@@ -120,7 +120,7 @@ export class Catalog {
       typeof entry === "string" ? profile(CUSTOM_GROUP, entry, "listed in the config") : fromObject(entry),
     );
     const listed = readOnlyCommands.map((entry) => profile("readOnlyCommands", entry, "listed as read-only"));
-    this.#groups = readOnly.profiles;
+    this.#groups = new Set(readOnly.profiles);
     this.#custom = compile(
       kernel,
       custom.map((entry) => inheriting(kernel, entry)),
@@ -143,7 +143,7 @@ export class Catalog {
   }
 
   has(group: string): boolean {
-    return this.#groups.includes(group);
+    return this.#groups.has(group);
   }
 
   #isOn(reading: ProfileReading, args: readonly Arg[]): boolean {

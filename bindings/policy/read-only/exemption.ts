@@ -124,8 +124,8 @@ export class Exemptions {
     const own = reading && reading !== users ? this.#inspect(paths, reading, builtIn, unit, locator) : undefined;
     const cancel = reading && (usersCancel ?? own ?? around);
     if (!reading || cancel) return { basis: undefined, isProjects: false, cancel, paths };
-    const { argv, group, reason } = reading.profile;
-    return { basis: { kind: "profile", name: argv.join(" "), group, reason }, isProjects: !users, cancel, paths };
+    const { name, group, reason } = reading.profile;
+    return { basis: { kind: "profile", name, group, reason }, isProjects: !users, cancel, paths };
   }
 
   /** False for any command that is not known well enough to tell. */

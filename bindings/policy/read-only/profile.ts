@@ -42,6 +42,8 @@ export function matching(pattern: RegExp): Refusal {
 }
 
 export interface Profile extends Grammar {
+  /** Its `argv` as one text. */
+  readonly name: string;
   readonly group: string;
   /** Why the command only reads. */
   readonly reason: string;
@@ -58,7 +60,7 @@ export interface Profile extends Grammar {
   readonly widened: ProfileTable<Profile> | undefined;
 }
 
-const PLAIN: Omit<Profile, "argv" | "group" | "reason"> = {
+const PLAIN: Omit<Profile, "argv" | "name" | "group" | "reason"> = {
   roles: [Role.Path],
   syntax: Syntax.Getopt,
   allowList: false,
@@ -73,10 +75,11 @@ const PLAIN: Omit<Profile, "argv" | "group" | "reason"> = {
   widened: undefined,
 };
 
-export type Entry = Partial<Omit<Profile, "argv" | "group" | "reason">>;
+export type Entry = Partial<Omit<Profile, "argv" | "name" | "group" | "reason">>;
 
 export function profile(group: string, argv: string | readonly string[], reason: string, entry: Entry = {}): Profile {
-  return { ...PLAIN, ...entry, group, reason, argv: typeof argv === "string" ? argv.trim().split(/\s+/) : argv };
+  const words = typeof argv === "string" ? argv.trim().split(/\s+/) : argv;
+  return { ...PLAIN, ...entry, group, reason, argv: words, name: words.join(" ") };
 }
 
 /** The traits of a program, its options and its scripts together. */

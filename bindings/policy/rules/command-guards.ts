@@ -1,14 +1,12 @@
 // The commands that have the power of a guarded path.
 import { ArgumentFlag } from "../../kernel/profile-table.ts";
-import type { Arg } from "../../shell/arguments.ts";
+import { type Arg, literal } from "../../shell/arguments.ts";
 import type { Verdict } from "../decision.ts";
 import { GIT, PI } from "./guards.ts";
 
 const PACKAGE_RUNNERS = new Set(["npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "node"]);
-const PACKAGES: readonly [RegExp, string][] = [
-  [/^pi$|(?:^|\/)pi-coding-agent(?:@|$|\/.*cli\.js$)|\/\.bin\/pi$/, "pi"],
-  [/^(?:pi-)?wicket(?:@|$)|(?:^|\/)pi-wicket\/.*cli\.js$|\/\.bin\/wicket$/, "wicket"],
-];
+const PI_PACKAGE = /^pi$|(?:^|\/)pi-coding-agent(?:@|$|\/.*cli\.js$)|\/\.bin\/pi$/;
+const WICKET_PACKAGE = /^(?:pi-)?wicket(?:@|$)|(?:^|\/)pi-wicket\/.*cli\.js$|\/\.bin\/wicket$/;
 const MOST_MENTIONS = 8;
 
 /** git keeps gaining keys that name a program, so the list is of those that do not. */
@@ -35,8 +33,8 @@ function piHasPower(args: readonly Arg[], steering: readonly Arg[]): boolean {
 
 /** Only the words before the key are options; after it, `--list` is a value like any other. */
 function maySetGitProgram(args: readonly Arg[]): boolean {
-  if (args[0]?.text !== "config") return false;
-  for (let index = 1; index < args.length; index++) {
+  if (args[1]?.text !== "config") return false;
+  for (let index = 2; index < args.length; index++) {
     const arg = args[index] as Arg;
     if (maySplit(arg)) return true;
     if (CONFIG_QUERY.test(arg.text)) return false;
@@ -54,21 +52,26 @@ function maySetGitProgram(args: readonly Arg[]): boolean {
 /** The package may be named more than once, as in `npx -p pi-wicket wicket init`. */
 function runnerGuard(args: readonly Arg[], steering: readonly Arg[]): string | undefined {
   let mentions = 0;
-  for (const [index, { text }] of args.entries()) {
-    const name = PACKAGES.find(([spelling]) => spelling.test(text))?.[1];
+  for (let index = 1; index < args.length; index++) {
+    const { text } = args[index] as Arg;
+    const name = PI_PACKAGE.test(text) ? "pi" : WICKET_PACKAGE.test(text) ? "wicket" : undefined;
     if (name === undefined) continue;
     const passed = args.slice(index + 1).filter((arg) => arg.text !== "--");
-    if (++mentions > MOST_MENTIONS || commandGuard(name, passed, steering)) return PI;
+    if (++mentions > MOST_MENTIONS || commandGuard([literal(name), ...passed], steering)) return PI;
   }
   return undefined;
 }
 
-/** Why a command is guarded, if it is. `args` follow the program. */
-export function commandGuard(program: string, args: readonly Arg[], steering: readonly Arg[]): string | undefined {
+function wicketHasPower(args: readonly Arg[]): boolean {
+  return args.some(({ text, isDynamic }) => isDynamic || /^(?:init|editor|--apply)$/.test(text));
+}
+
+/** Why an undisguised command is guarded, if it is. */
+export function commandGuard(args: readonly Arg[], steering: readonly Arg[]): string | undefined {
+  const program = args[0]?.text ?? "";
   if (program === "git") return maySetGitProgram(args) ? GIT : undefined;
-  if (program === "pi") return piHasPower(args, steering) ? PI : undefined;
-  if (program === "wicket")
-    return args.some(({ text, isDynamic }) => isDynamic || /^(?:init|editor|--apply)$/.test(text)) ? PI : undefined;
+  if (program === "pi") return piHasPower(args.slice(1), steering) ? PI : undefined;
+  if (program === "wicket") return wicketHasPower(args.slice(1)) ? PI : undefined;
   return PACKAGE_RUNNERS.has(program) ? runnerGuard(args, steering) : undefined;
 }
 

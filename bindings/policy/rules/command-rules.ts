@@ -6,6 +6,7 @@ import { LAYERS, type Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
 import type { Matches } from "../defaults.ts";
 import { withUsualFlags } from "../option-synonyms.ts";
+import { FirstWords } from "./first-words.ts";
 
 /** Each of these is the global layer's lane, and the project's is the next. */
 enum Lane {
@@ -72,6 +73,8 @@ function partFlags(written: readonly string[]): { rest: string; letters: string[
 export class CommandRules {
   /** Each layer's last bare `*`. */
   readonly bare: Readonly<Matches>;
+  /** Of the other rules. */
+  readonly firstWords: FirstWords;
   readonly #lattice: Lattice;
   readonly #rules: readonly Rule[];
   readonly #patterns: GlobSet;
@@ -81,6 +84,7 @@ export class CommandRules {
   constructor(kernel: Kernel, lattice: Lattice, rules: readonly Rule[], home: string, fold?: Fold) {
     const bareIn = (name: string) => ruled(rules.findLast((rule) => rule.layer === name && isBare(rule)));
     this.bare = { global: bareIn("global"), project: bareIn("project") };
+    this.firstWords = new FirstWords(fold);
     this.#lattice = lattice;
     this.#rules = rules;
     this.#patterns = new GlobSet(kernel, fold);
@@ -88,6 +92,7 @@ export class CommandRules {
     for (const [index, rule] of rules.entries()) {
       const layer = LAYERS.indexOf(rule.layer);
       for (const pattern of commandVariantsOf(rule.pattern, home)) {
+        if (!isBare(rule)) this.firstWords.add(pattern);
         this.#patterns.add(pattern, Lane.Last + layer, index);
         if (rule.action !== "allow")
           this.#patterns.add(pattern, Lane.ByAction + 2 * rankOf(rule.action) + layer, index);
@@ -139,13 +144,14 @@ export class CommandRules {
     return this.#lattice.stricter(matches.global, matches.project);
   }
 
-  #hasFlagRules(program: string): boolean {
+  /** Whether a rule for this program names short flags. */
+  hasFlagRules(program: string): boolean {
     return (this.#flaggedPrograms.has(program) || this.#flaggedPrograms.has("*")) && !WITHOUT_CLUSTERS.has(program);
   }
 
   /** The rule that matches only once short flags are merged and sorted. */
   byFlags(words: readonly string[], fillsHoles = false): Verdict | undefined {
-    if (!this.#hasFlagRules(words[0] ?? "")) return undefined;
+    if (!this.hasFlagRules(words[0] ?? "")) return undefined;
     if (!fillsHoles && !withUsualFlags(words).some((word) => SHORT_FLAGS.test(word))) return undefined;
     const { rest, letters } = partFlags(words);
     this.#patterns.match(words.join(" "));
@@ -162,7 +168,7 @@ export class CommandRules {
 
   /** The strictest rule that would match if one of the words with holes turned out to be short flags. */
   byUnknownFlags(words: readonly string[]): Verdict | undefined {
-    if (!this.#hasFlagRules(words[0] ?? "")) return undefined;
+    if (!this.hasFlagRules(words[0] ?? "")) return undefined;
     let verdict: Verdict | undefined;
     for (const [index, word] of words.entries()) {
       if (word === "--") break;

@@ -70,8 +70,9 @@ export class PathRules {
   /** Afterwards `winner` and `guard` answer for this path. A path is judged on several surfaces in a row. */
   match(path: string): void {
     if (path === this.#matched) return;
-    this.#ruleSet.match(composed(path)).copyBest(this.#winners);
-    this.#guardSet.match(composed(path)).copyBest(this.#guarding);
+    const text = composed(path);
+    this.#ruleSet.match(text).copyBest(this.#winners);
+    this.#guardSet.matchAgain(text).copyBest(this.#guarding);
     this.#matched = path;
   }
 

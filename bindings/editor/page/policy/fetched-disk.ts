@@ -41,7 +41,7 @@ export class FetchedDisk implements Disk {
     return this.#fact("list", path);
   }
 
-  #fact<Name extends keyof Disk>(name: Name, path: string): ReturnType<Disk[Name]> {
+  #fact<Name extends DiskQuestion[0]>(name: Name, path: string): ReturnType<Disk[Name]> {
     let answer = this.#api ? this.#known[name].get(path) : BLANKS[name];
     if (answer === undefined) {
       this.guesses++;
