@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { askPerson, type Question } from "../bindings/gate/approval.ts";
-import { auditFields } from "../bindings/gate/audit/entry.ts";
+import { auditEntry } from "../bindings/gate/audit/entry.ts";
 import { Grants } from "../bindings/gate/remember/grants.ts";
 import { Screen } from "../bindings/gate/screen/screen.ts";
 import { disk } from "../bindings/host/disk.ts";
@@ -67,7 +67,7 @@ async function stepsFor({ call, config, output = "" }: Input, { cwd, home }: Wor
   return {
     ...(config !== undefined && { load, lint: () => lint(policy) }),
     decide: () => policy.decideNow(request),
-    audit: () => auditFields({ request, decision, ruling, endsRun: false }, policy),
+    audit: () => JSON.stringify(auditEntry({ request, decision, ruling, endsRun: false }, policy)),
     patterns: () => askPerson(approval),
     dialog: () => contentOf({ agent } as Runtime, question as Question, { cwd } as Context),
     screen: () => Screen.for(request, policy, decision)?.filter(output),

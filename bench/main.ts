@@ -7,17 +7,19 @@ import { parseArgs } from "node:util";
 import { VERSION } from "@earendil-works/pi-coding-agent";
 import { configure, createGates, type Gate } from "./gates.ts";
 import type { Job, Timing } from "./measure.ts";
-import { MACHINE, table } from "./report.ts";
-import { createWorkloads, type Workload } from "./workloads.ts";
+import { MACHINE, median, table } from "./report.ts";
+import { createLoops, createWorkloads, type Workload } from "./workloads.ts";
 import { createWorkspace, inTemporaryFolder, type Workspace } from "./workspace.ts";
 
-const USAGE = `Usage: npm run bench -- [--corpus FILE] [--only GATE]... [--profile FOLDER]
+const USAGE = `Usage: npm run bench -- [--corpus FILE] [--rounds N] [--only GATE]... [--profile FOLDER]
   --corpus FILE     time the commands in FILE, one {"command": ...} a line, instead of generated ones
+  --rounds N        let the gates take turns N times, and give the median of each figure
   --only GATE       time only this gate
   --profile FOLDER  write a CPU profile of each gate there; this slows the gates down`;
 
 const OPTIONS = {
   corpus: { type: "string" },
+  rounds: { type: "string", default: "1" },
   only: { type: "string", multiple: true },
   profile: { type: "string" },
   help: { type: "boolean", short: "h" },
@@ -48,23 +50,29 @@ function measure(gate: Gate, workloads: Workload[], workspace: Workspace, profil
   return JSON.parse(readFileSync(job.resultFile, "utf8"));
 }
 
+function typical(timings: Timing[]): Timing {
+  const of = (figure: keyof Timing) => median(timings.map((timing) => timing[figure]));
+  return { median: of("median"), mean: of("mean"), p99: of("p99"), blockedShare: of("blockedShare") };
+}
+
 function race(root: string): void {
-  const { corpus, only, profile, help } = parseArgs({ options: OPTIONS }).values;
+  const { corpus, rounds, only, profile, help } = parseArgs({ options: OPTIONS }).values;
   if (help) {
     console.log(USAGE);
     return;
   }
+  if (!/^[1-9]\d*$/.test(rounds)) throw new Error(`--rounds takes a whole number above 0, not "${rounds}".`);
   const gates = selectGates(only);
   const workspace = createWorkspace(root);
-  const workloads = createWorkloads(workspace, corpus);
+  const workloads = [...createWorkloads(workspace, corpus), createLoops(workspace)];
   console.log(`Pi ${VERSION}, Node ${process.versions.node}, ${MACHINE}`);
   console.log("There is no UI, so a call that needs approval is blocked.\n");
-  const results = gates.map((gate) => {
-    console.log(`${gate.name}: ${gate.setup}`);
-    return measure(gate, workloads, workspace, profile).map((timing) => ({ gate, ...timing }));
-  });
+  for (const { name, setup } of gates) console.log(`${name}: ${setup}`);
+  const results = Array.from({ length: Number(rounds) }, () =>
+    gates.map((gate) => measure(gate, workloads, workspace, profile)),
+  );
   for (const [index, { name, calls, warmup }] of workloads.entries()) {
-    const rows = results.flatMap((timings) => timings[index] ?? []);
+    const rows = gates.map((gate, at) => ({ gate, ...typical(results.map((round) => round[at]?.[index] as Timing)) }));
     console.log(`\n${table(`${name}: ${calls.length} calls, after ${warmup.length} others to warm up`, rows)}`);
   }
 }

@@ -106,22 +106,20 @@ function commands(workspace: Workspace): Arbitrary<Call> {
   return weighted([48, plain], [22, pipeline], [20, list], [8, nested], [2, wrapped]).map(bash);
 }
 
-/** Each of these needs tree-sitter. */
-function nestedCommands(workspace: Workspace): Arbitrary<Call> {
+/** The first two hold only substitutions. The loops need tree-sitter. */
+function nestedCommands(workspace: Workspace): Arbitrary<Call>[] {
   const file = files(workspace);
   const step = fc.oneof(text`grep -c ${symbol} "$f"`, text`head -${count} "$f" | wc -l`, text`npx eslint "$f"`);
   const steps = fc.array(step, { minLength: 1, maxLength: 5 }).map((lines) => lines.join("\n"));
   const heredoc = text`"$(cat <<'EOF'\n${sentence}\n\n${code}\nEOF\n)"`;
-  return fc
-    .oneof(
-      text`git add ${source} && git commit -m ${heredoc}`,
-      text`gh pr create --title "${sentence}" --body ${heredoc}`,
-      text`for f in ${source} ${source}; do\ncat > "$f.${verb}" <<EOF\n// $(date)\n${code}\nEOF\ndone`,
-      text`for f in ${folder}/*.ts; do\n${steps}\ndone`,
-      text`git ls-files ${folder} | while read -r f; do\nif [ -s "$f" ]; then\n${steps}\nfi\ndone`,
-      text`for n in $(seq ${count}); do for f in ${file} ${file}; do\n${steps}\ndone; done`,
-    )
-    .map(bash);
+  return [
+    text`git add ${source} && git commit -m ${heredoc}`,
+    text`gh pr create --title "${sentence}" --body ${heredoc}`,
+    text`for f in ${source} ${source}; do\ncat > "$f.${verb}" <<EOF\n// $(date)\n${code}\nEOF\ndone`,
+    text`for f in ${folder}/*.ts; do\n${steps}\ndone`,
+    text`git ls-files ${folder} | while read -r f; do\nif [ -s "$f" ]; then\n${steps}\nfi\ndone`,
+    text`for n in $(seq ${count}); do for f in ${file} ${file}; do\n${steps}\ndone; done`,
+  ].map((command) => command.map(bash));
 }
 
 function fileCalls(workspace: Workspace): Arbitrary<Call> {
@@ -171,6 +169,10 @@ export function createWorkloads(workspace: Workspace, corpus: string | undefined
       ? workload("Generated commands", commands(workspace))
       : workload(`Commands of ${corpus}`, commands(workspace), readCorpus(corpus, workspace)),
     workload("File tools", fileCalls(workspace)),
-    workload("Heredocs and loops", nestedCommands(workspace)),
+    workload("Heredocs and loops", fc.oneof(...nestedCommands(workspace))),
   ];
+}
+
+export function createLoops(workspace: Workspace): Workload {
+  return workload("Loops alone", fc.oneof(...nestedCommands(workspace).slice(2)));
 }

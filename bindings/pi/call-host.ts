@@ -63,7 +63,6 @@ export class CallHost implements Host {
 
   logPrompt({ id }: Request, prompt: string): void {
     const { debugLog, auditLog } = this.policy.settings;
-    if (debugLog && auditLog.enabled)
-      this.session.log.append(`"id":${JSON.stringify(id)},"reviewerPrompt":${JSON.stringify(prompt)}`);
+    if (debugLog && auditLog.enabled) this.session.log.append({ id, reviewerPrompt: prompt });
   }
 }

@@ -6,7 +6,7 @@ import { Calls } from "./calls.ts";
 import { trackProvenance } from "./conversation.ts";
 import { registerDelegation } from "./delegation/entry.ts";
 import { registerEditor } from "./editor/entry.ts";
-import { registerPerm } from "./perm/command.ts";
+import { registerPerm } from "./perm/entry.ts";
 import { keyOfCall, PRIVATE_OUTPUT, privateKeysIn } from "./private-calls.ts";
 import { markRealInputs } from "./real-input.ts";
 import { Results } from "./results.ts";

@@ -1,5 +1,5 @@
 // The gate's state in one Pi session, and the way of one call through it.
-import { auditFields } from "../gate/audit/entry.ts";
+import { auditEntry } from "../gate/audit/entry.ts";
 import { AuditLog } from "../gate/audit/log.ts";
 import { Gate, NO_MODEL } from "../gate/gate.ts";
 import { NO_DECISION, type Outcome, type Request } from "../gate/outcome.ts";
@@ -151,7 +151,7 @@ export class Session {
     const policy = this.policy.current;
     if (outcome.decision.action !== "allow") markIfPrivate(this.runtime, outcome);
     if (this.recent.push(outcome) > MOST_RECENT) this.recent.shift();
-    if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditFields(outcome, policy));
+    if (policy?.settings.auditLog.enabled ?? true) this.log.append(auditEntry(outcome, policy));
     if (outcome.ruling.problem === NO_MODEL && !this.#hasPointedToSetup && !this.policy.isSubagent) {
       this.#hasPointedToSetup = true;
       tell(context, "Wicket has no reviewer model. Run /perm setup to choose one, and be asked less often.");

@@ -3,19 +3,19 @@ import { HOLE } from "../kernel/kernel.ts";
 import type { Lattice } from "../kernel/lattice.ts";
 import type { Arg } from "../shell/arguments.ts";
 import type { Locator } from "../shell/disk.ts";
-import type { Unit } from "../shell/unit.ts";
+import type { FileRedirect, Unit } from "../shell/unit.ts";
 import type { Line } from "../shell/walker.ts";
 import type { Wrappers } from "../shell/wrappers.ts";
 import type { Rule } from "./config/layer.ts";
 import { type Verdict, type Vote, vote } from "./decision.ts";
 import type { Defaults, Matches } from "./defaults.ts";
 import type { PathJudge } from "./path-judge.ts";
-import { isPipe, type PathUse, reading, withoutRepeats } from "./path-uses.ts";
+import { isPipe, type PathUse, shellUses, withoutRepeats } from "./path-uses.ts";
 import type { Exemption, Exemptions } from "./read-only/exemption.ts";
 import { type ChainRules, chainVote, type Link } from "./rules/chain-rules.ts";
-import { commandGuard, guarded } from "./rules/command-guards.ts";
+import { commandGuard, guardedVotes } from "./rules/command-guards.ts";
 import type { CommandRules } from "./rules/command-rules.ts";
-import { openWords, plainSpelling, soleFirstWord, textOf, undisguised, withOwnCase } from "./spellings.ts";
+import { openingOf, openWords, plainSpelling, textOf, undisguised, withOwnCase } from "./spellings.ts";
 
 export interface CommandParts {
   readonly lattice: Lattice;
@@ -30,6 +30,8 @@ export interface CommandParts {
 }
 
 const NONE: readonly never[] = [];
+/** Keeps the place of a command's vote, which comes before those of its paths. */
+const RESERVED = vote("command", "", undefined);
 
 /** Whether the user's own rule names the command in full, which is all that can vouch for an opaque one. */
 export function isSpelledOut(verdict: Verdict | undefined): boolean {
@@ -56,6 +58,11 @@ function unitGuard({ args, steering, inner }: Unit, wrappers: Wrappers): string 
   return cause;
 }
 
+function firstWordOf(text: string): string {
+  const end = text.indexOf(" ");
+  return end < 0 ? text : text.slice(0, end);
+}
+
 function isDynamic(arg: Arg): boolean {
   return arg.isDynamic;
 }
@@ -70,15 +77,15 @@ export class CommandJudge {
   judge(text: string, { units, parses }: Line, locator: Locator): Vote[] {
     const { rules, chains, defaults } = this.#parts;
     const votes: Vote[] = [];
-    let mayChain = false;
+    let mayChain = chains.openings.mayMatch({ first: firstWordOf(text), second: undefined });
     for (let index = 0; index < units.length; index++) {
       const unit = units[index] as Unit;
-      const word = soleFirstWord(unit);
-      this.#judgeUnit(votes, unit, word === undefined || rules.firstWords.mayStart(word), locator);
-      mayChain ||= word === undefined || chains.firstWords.mayStart(word);
+      const opening = openingOf(unit);
+      this.#judgeUnit(votes, unit, rules.openings.mayMatch(opening), locator);
+      mayChain ||= chains.openings.mayMatch(opening);
     }
     if (!parses) votes.push(vote("command", text, defaults.unresolved("it does not parse as bash")));
-    const verdict = mayChain || chains.firstWords.mayStart(text) ? this.#chainVerdict(text, units) : undefined;
+    const verdict = mayChain ? this.#chainVerdict(text, units) : undefined;
     if (verdict) votes.push(chainVote(text, verdict, votes));
     return votes;
   }
@@ -100,8 +107,8 @@ export class CommandJudge {
   /** Without `mayMatch`, no rule but a bare `*` can match any spelling of the unit. */
   #judgeUnit(votes: Vote[], given: Unit, mayMatch: boolean, locator: Locator): void {
     const { lattice, defaults, rules, wrappers } = this.#parts;
-    const pathVotes: Vote[] = [];
-    const exemption = this.#judgePaths(pathVotes, given, locator);
+    const position = votes.push(RESERVED) - 1;
+    const exemption = this.#judgePaths(votes, given, locator);
     const unit = exemption.coversInner ? { ...given, opaque: undefined } : given;
     const unknown =
       unit.opaque ?? (exemption.cancel === "dynamic-arg" ? "an argument is not known before it runs" : undefined);
@@ -119,9 +126,9 @@ export class CommandJudge {
     }
     if (verdict.action === "deny" && verdict.basis.kind !== "unresolved") unresolved = false;
     const guard = unitGuard(unit, wrappers);
-    for (const one of guard ? guarded(verdict, guard) : [verdict])
-      votes.push(vote("command", unit.text, one, undefined, unresolved, exemption.cancel));
-    for (let index = 0; index < pathVotes.length; index++) votes.push(pathVotes[index] as Vote);
+    const own = vote("command", unit.text, verdict, undefined, unresolved, exemption.cancel);
+    if (guard) votes.splice(position, 1, ...guardedVotes(own, guard));
+    else votes[position] = own;
   }
 
   #matches(unit: Unit): Matches {
@@ -201,29 +208,34 @@ export class CommandJudge {
   #judgePaths(votes: Vote[], unit: Unit, locator: Locator): Exemption {
     const { exemptions, paths, sinks } = this.#parts;
     const { directories, redirects, listed, inner } = unit;
-    const real = redirects.length > 0 ? redirects.filter(({ target }) => !this.#isSink(target.text, locator)) : NONE;
+    const real = redirects.length > 0 ? this.#withoutSinks(redirects, locator) : NONE;
     const written = real.length > 0 ? real.find(({ writes }) => writes)?.target.text : undefined;
     const exemption = exemptions.examine(
       unit,
       written && locator.place.paths.resolve(directories.known[0] ?? HOLE, written),
       locator,
     );
-    if (exemption.paths.length + listed.length + real.length + inner.length === 0) return exemption;
-
-    const uses: PathUse[] = [];
-    for (const use of exemption.paths) if (!sinks.includes(use.path)) uses.push(use);
-    for (const folder of listed) uses.push(reading(folder));
-    for (const { target, reads, writes } of real)
-      if (!isPipe(target)) uses.push({ path: target.text, reads, writes, isMention: false });
-    for (const use of withoutRepeats(uses)) paths.judgeUse(votes, use, directories, locator);
-    for (const { target, writes } of real)
-      if (writes && !isPipe(target)) this.#judgeRedirect(votes, target, unit, locator);
-    if (!exemption.coversInner) for (const command of inner) this.#judgePaths(votes, command, locator);
+    const uses = listed.length + real.length > 0 ? [...exemption.paths, ...shellUses(listed, real)] : exemption.paths;
+    const distinct = withoutRepeats(uses);
+    for (let index = 0; index < distinct.length; index++) {
+      const use = distinct[index] as PathUse;
+      if (!sinks.includes(use.path)) paths.judgeUse(votes, use, directories, locator);
+    }
+    if (real.length > 0) this.#judgeRedirects(votes, real, unit, locator);
+    if (inner.length > 0 && !exemption.coversInner)
+      for (const command of inner) this.#judgePaths(votes, command, locator);
     return exemption;
   }
 
-  #isSink(path: string, { place }: Locator): boolean {
-    return this.#parts.sinks.includes(path) || (place.paths.isWindows && path.toUpperCase() === "NUL");
+  #judgeRedirects(votes: Vote[], redirects: readonly FileRedirect[], unit: Unit, locator: Locator): void {
+    for (const { target, writes } of redirects)
+      if (writes && !isPipe(target)) this.#judgeRedirect(votes, target, unit, locator);
+  }
+
+  #withoutSinks(redirects: readonly FileRedirect[], { place }: Locator): FileRedirect[] {
+    const isSink = (path: string) =>
+      this.#parts.sinks.includes(path) || (place.paths.isWindows && path.toUpperCase() === "NUL");
+    return redirects.filter(({ target }) => !isSink(target.text));
   }
 
   /** A redirect writes as the `write` tool does. Only a bare `*` allow stands in for that tool's default. */

@@ -4,7 +4,7 @@ import { ArgumentFlag, Role } from "../kernel/profile-table.ts";
 import { WordFlag } from "../kernel/splitter.ts";
 import type { Arg } from "../shell/arguments.ts";
 import type { Locator } from "../shell/disk.ts";
-import type { Unit } from "../shell/unit.ts";
+import type { FileRedirect, Unit } from "../shell/unit.ts";
 import type { ProfileReading } from "./read-only/catalog.ts";
 
 export interface PathUse {
@@ -25,7 +25,7 @@ const LONGEST_PATH = 1024;
 const WHITE_SPACE = /\s/;
 const PATH_SIGNS = /[/.]/;
 const WINDOWS_PATH_SIGNS = /[/.\\]|^[a-z]:/i;
-const HOLDS_VALUE = /[=@]|^-|^file:/;
+const HOLDS_VALUE = /[=@]|^-[A-Za-z].|^file:/s;
 const VALUES = [/=(.+)/s, /@(.+)/s, /^-[A-Za-z](.+)/s, /^-[A-Za-z]+([./].*)/s, /^file:\/\/(?:localhost)?(.+)/s];
 const JOINS_VALUES = /[:,;<]/;
 const MOST_PARTS = 32;
@@ -47,6 +47,15 @@ export function withoutRepeats(uses: PathUse[]): PathUse[] {
 
 export function isPipe({ wordFlags }: Arg): boolean {
   return (wordFlags & WordFlag.Pipe) !== 0;
+}
+
+/** The folders that the shell lists for a command, and the files that it opens. */
+export function shellUses(listed: readonly string[], redirects: readonly FileRedirect[]): PathUse[] {
+  const files = redirects.filter(({ target }) => !isPipe(target));
+  return [
+    ...listed.map((folder) => reading(folder)),
+    ...files.map(({ target, reads, writes }) => ({ path: target.text, reads, writes, isMention: false })),
+  ];
 }
 
 /** The paths that a git operand may name: itself, what follows a revision, or a pathspec without its magic. */
@@ -73,8 +82,8 @@ export function addProfilePaths(uses: PathUse[], { uses: roles, args }: ProfileR
 
 /** An argument may hold a path after an option's name, a `=` or an `@`. */
 function candidatesIn(text: string): string[] {
-  if (!HOLDS_VALUE.test(text)) return [text];
-  const found = text.startsWith("-") ? [] : [text];
+  const found = text[0] === "-" ? [] : [text];
+  if (!HOLDS_VALUE.test(text)) return found;
   for (const pattern of VALUES) {
     const value = pattern.exec(text)?.[1];
     if (value !== undefined && !found.includes(value)) found.push(value);

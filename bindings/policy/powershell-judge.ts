@@ -7,7 +7,7 @@ import { type CommandParts, isSpelledOut } from "./command-judge.ts";
 import { type Vote, vote } from "./decision.ts";
 import type { Matches } from "./defaults.ts";
 import { chainVote } from "./rules/chain-rules.ts";
-import { commandGuard, guarded } from "./rules/command-guards.ts";
+import { commandGuard, guardedVotes } from "./rules/command-guards.ts";
 import { expandHome } from "./rules/path-rules.ts";
 import { textOf, undisguised } from "./spellings.ts";
 
@@ -48,8 +48,8 @@ export function judgePowerShell(
       guard ??= commandGuard(bare, []);
     }
     const isDeniedByRule = verdict.action === "deny" && verdict.basis.kind === "rule";
-    for (const one of guard ? guarded(verdict, guard) : [verdict])
-      votes.push(vote("command", text, one, undefined, !vouched && !isDeniedByRule));
+    const own = vote("command", text, verdict, undefined, !vouched && !isDeniedByRule);
+    votes.push(...(guard ? guardedVotes(own, guard) : [own]));
     for (const word of commands.flatMap((words) => words.slice(1))) {
       const use = { path: pathIn(word, home), reads: true, writes: true, isMention: true };
       paths.judgeUse(votes, use, { known: [startDir], lost: false }, locator);

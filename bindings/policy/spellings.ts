@@ -7,6 +7,10 @@ import type { Wrappers } from "../shell/wrappers.ts";
 
 const MOST_HOLES = 8;
 
+function mayVanish({ text, flags }: Arg): boolean {
+  return (flags & ArgumentFlag.Splits) !== 0 && text.startsWith(HOLE);
+}
+
 export function textOf(args: readonly Arg[]): string {
   let text = args[0]?.text ?? "";
   for (let index = 1; index < args.length; index++) text += ` ${(args[index] as Arg).text}`;
@@ -22,13 +26,29 @@ export function plainSpelling({ steering, args }: Unit): string {
   return text.slice(0, -1);
 }
 
-/** The unit's program, if that is the first word of its every spelling and disguise. */
-export function soleFirstWord({ text, args, opaque, steering, prefixed }: Unit): string | undefined {
+/** The first words of a text, as far as they are known. */
+export interface Opening {
+  readonly first: string;
+  readonly second: string | undefined;
+}
+
+/** Whether an argument is written just as the program gets it, and is a whole word here and in `openWords`. */
+function standsAt(written: string, start: number, { text, wordFlags }: Arg, next: Arg | undefined): boolean {
+  const end = start + text.length;
+  const isWhole = (end === written.length || written[end] === " ") && !(next && mayVanish(next));
+  // A disguise leaves out git's options, and moves flags.
+  return wordFlags === 0 && text[0] !== "-" && isWhole && written.startsWith(text, start);
+}
+
+/** The words that every spelling and disguise of a unit opens with. */
+export function openingOf({ text, args, opaque, steering, prefixed }: Unit): Opening | undefined {
   const program = args[0];
   if (!program || opaque !== undefined || steering.length + prefixed.length > 0) return undefined;
-  const name = program.text;
-  const isFirst = (text.length === name.length || text[name.length] === " ") && text.startsWith(name);
-  return isFirst && program.plain === name && programName(name) === name ? name : undefined;
+  const first = program.text;
+  const next = args[1];
+  if (!standsAt(text, 0, program, next) || programName(first) !== first) return undefined;
+  const isFixed = next !== undefined && standsAt(text, first.length + 1, next, args[2]);
+  return { first, second: isFixed ? next.text : undefined };
 }
 
 /** The program by its base name, and git without its global options. */
@@ -51,11 +71,10 @@ export function withOwnCase(bare: readonly Arg[], args: readonly Arg[]): readonl
 export function openWords(args: readonly Arg[]): string[] {
   const words: string[] = [];
   let holes = 0;
-  for (const { text, flags, isDynamic } of args) {
+  for (const arg of args) {
+    const { text, isDynamic } = arg;
     if (isDynamic && ++holes > MOST_HOLES) return [...words.slice(0, -1), words.at(-1) + HOLE];
-    const mayVanish =
-      flags & ArgumentFlag.Splits && text.startsWith(HOLE) && words.length > 0 && !words.at(-1)?.startsWith("-");
-    if (mayVanish) words.push(words.pop() + text);
+    if (mayVanish(arg) && words.length > 0 && !words.at(-1)?.startsWith("-")) words.push(words.pop() + text);
     else words.push(text);
   }
   return words;

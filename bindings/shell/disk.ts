@@ -99,6 +99,8 @@ export class Locator {
 
   kind(path: string): EntryKind | undefined {
     if (this.isRemote(path)) return "unknown";
+    // Asking would cost an exception.
+    if (path.length > LONGEST_NAME && path.length - path.lastIndexOf("/") > LONGEST_NAME + 1) return undefined;
     this.kinds ??= new Map();
     const known = this.kinds.get(path);
     if (known !== undefined || this.kinds.has(path)) return known;
@@ -131,10 +133,9 @@ export class Locator {
     let kind: EntryKind | undefined = "directory";
     while (kind !== undefined && end < path.length) {
       const slash = path.indexOf("/", end + 1);
-      const next = slash < 0 ? path.length : slash;
-      kind = next - end > LONGEST_NAME + 1 ? undefined : this.kind(path.slice(0, next));
+      end = slash < 0 ? path.length : slash;
+      kind = this.kind(path.slice(0, end));
       if (kind === "link" || kind === "unknown") return undefined;
-      end = next;
     }
     return { forms: [path], real: path, entry: path, kind };
   }
@@ -162,7 +163,7 @@ export class Locator {
         if (descent.length > 0) real = paths.join(real, descent.join("/"));
         continue;
       }
-      kind = name === ".." ? "directory" : name.length > LONGEST_NAME ? undefined : this.kind(real);
+      kind = name === ".." ? "directory" : this.kind(real);
       if (kind === "link") {
         forms.push(paths.normalize([real, ...pending.toReversed()].join("/")));
         if (pending.length === 0) entry ??= real;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { auditFields } from "../../bindings/gate/audit/entry.ts";
+import { auditEntry } from "../../bindings/gate/audit/entry.ts";
 import { AuditLog } from "../../bindings/gate/audit/log.ts";
 import { temporaryFolder } from "../support/pi.ts";
 import { bash, createWorkspace } from "../support/workspace.ts";
@@ -12,9 +12,9 @@ async function loggedInput(call) {
   const policy = await workspace.policy({ global: { gate: "all" } });
   const request = { id: "1", origin: "agent", ...call };
   const outcome = { request, decision: await policy.decide(request), ruling: { allowed: true, source: "policy" } };
-  const line = auditFields(outcome, policy);
+  const line = JSON.stringify(auditEntry(outcome, policy));
   expect(line).not.toContain("marker");
-  return JSON.parse(`{${line}}`).input;
+  return JSON.parse(line).input;
 }
 
 test.each([
@@ -42,11 +42,11 @@ test("content is left out under the names that other tools give it, however it i
 
 test("half a line that a killed process left does not spoil the next", () => {
   const log = new AuditLog(temporaryFolder(), expect.unreachable);
-  log.append('"id":"first"');
+  log.append({ id: "first" });
   log.close();
   const file = join(log.folder, readdirSync(log.folder)[0]);
   writeFileSync(file, '{"time":"20', { flag: "a" });
-  log.append('"id":"next"');
+  log.append({ id: "next" });
   log.close();
   expect(JSON.parse(readFileSync(file, "utf8").split("\n")[2]).id).toBe("next");
 });
@@ -58,11 +58,11 @@ test("a new day starts a new file, and removes the one that has expired", () => 
   writeFileSync(join(folder, "guardian-2030-12-30.jsonl"), "");
   const log = new AuditLog(folder, expect.unreachable);
   log.keepFor(2);
-  log.append('"id":"last"');
+  log.append({ id: "last" });
   expect(readdirSync(folder)).toEqual(["guardian-2030-12-30.jsonl", "guardian-2030-12-31.jsonl"]);
 
   vi.advanceTimersByTime(1);
-  log.append('"id":"first"');
+  log.append({ id: "first" });
   log.close();
   expect(readdirSync(folder)).toEqual(["guardian-2030-12-31.jsonl", "guardian-2031-01-01.jsonl"]);
   expect(JSON.parse(readFileSync(join(folder, "guardian-2031-01-01.jsonl"), "utf8"))).toEqual({

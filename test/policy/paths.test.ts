@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
-import { describe, expect, test } from "vitest";
-import { createWorkspace } from "../support/workspace.ts";
+import { renameSync, rmSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { bash, createWorkspace } from "../support/workspace.ts";
 import { decides, file, rules } from "./support.ts";
 
 const workspace = createWorkspace();
@@ -81,6 +81,29 @@ describe("links", () => {
     link("moving", "private/a.txt");
     expect((await loaded.decide(read("moving"))).action).toBe("deny");
   });
+
+  test.each(["moved away", "deleted"])(
+    "count in place of the process's own directory, once that is %s",
+    async (fate) => {
+      const cwd = `${workspace.outside}/${fate}/app`;
+      for (const folder of [cwd, "{outside}/vault"]) put(`${folder}/f.txt`);
+      link(`${cwd}/secret.txt`, "{outside}/vault/f.txt");
+      const before = process.cwd();
+      process.chdir(cwd);
+      onTestFinished(() => process.chdir(before));
+      const loaded = await policy(rules({ path: { "*/vault/*": "deny" } }), { cwd });
+      const actionsOn = (name) => [read(name), bash(`cat ${name}`)].map((call) => loaded.decideNow(call).action);
+      expect([actionsOn("f.txt"), actionsOn("secret.txt")]).toEqual([
+        ["allow", "allow"],
+        ["deny", "deny"],
+      ]);
+
+      if (fate === "deleted") rmSync(cwd, { recursive: true });
+      else renameSync(cwd, `${cwd}-old`);
+      link(cwd, "{outside}/vault");
+      expect(actionsOn("f.txt")).toEqual(["deny", "deny"]);
+    },
+  );
 });
 
 describe("roots", () => {

@@ -120,3 +120,28 @@ test("appending a command never makes a call allowed", async () => {
   );
   await fc.assert(property, { ...runs(200), endOnFailure: true });
 });
+
+test("skipping the commands that open as no rule does changes no decision", async () => {
+  // biome-ignore format: a list of short words
+  const pieces = [
+    "git", "git", "npm", "rm", "mkfs.ext4", "mk", "curl", "sh", "push", "install", "log", "-g", "-rf", "--", "-C", "x", "'git'",
+    '"push"', "p\\ush", "/bin/rm", "Git", "$X", '"$X"', "pu*", "{git,push}", "A=1", "PATH=x", "nice", "sudo", ">o", "|", ";", "&",
+  ];
+  const joined = (words, gaps) =>
+    fc
+      .array(fc.tuple(oneOf(...words), oneOf(...gaps)), { minLength: 1, maxLength: 5 })
+      .map((all) => all.flat().join("").trim());
+  const pattern = joined([...pieces.slice(0, 17), "*", "*", "mkfs*", "pu?h", "|"], [" "]);
+  const commands = fc.array(joined(pieces, [" ", " ", " ", " ", "  ", "\t"]), { minLength: 100, maxLength: 100 });
+  const property = fc.asyncProperty(fc.dictionary(pattern, action, { maxKeys: 6 }), commands, async (rules, given) => {
+    // These match nothing, but could open with anything.
+    const never = { "?never": "allow", "?never | never": "allow" };
+    const [short, long] = await Promise.all(
+      [rules, { ...rules, ...never }].map((bash) => policy({ global: { permission: { bash } } })),
+    );
+    const filled = Object.keys(rules).map((rule) => rule.replaceAll("*", "x").replaceAll("?", "s"));
+    for (const one of [...given, ...filled, ...filled.map((text, index) => `${text} ${given[index]}`)].map(bash))
+      expect(await short.decide(one), one.input.command).toEqual(await long.decide(one));
+  });
+  await fc.assert(property, runs(100));
+});

@@ -1,7 +1,7 @@
 // Generated and mutated text through `decide` and what follows it. None of it is ever run.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { auditFields } from "../../bindings/gate/audit/entry.ts";
+import { auditEntry } from "../../bindings/gate/audit/entry.ts";
 import { propose } from "../../bindings/gate/remember/patterns.ts";
 import { targetsOf } from "../../bindings/gate/remember/targets.ts";
 import { Screen } from "../../bindings/gate/screen/screen.ts";
@@ -83,7 +83,7 @@ test.each(["a &>& m9 x", "a &>| m9 x"])("a redirect that bash does not have is n
 async function follow(request, policy) {
   const decision = await policy.decide(request);
   const explanation = explain(decision);
-  JSON.parse(`{${auditFields({ request, decision, ruling: { allowed: true, source: "policy" } }, policy)}}`);
+  JSON.stringify(auditEntry({ request, decision, ruling: { allowed: true, source: "policy" } }, policy));
   if (decision.action === "deny") return "deny";
   propose(targetsOf(request, decision, policy.inspector) ?? [], policy.inspector);
   Screen.for(request, policy, decision)?.filter(explanation);

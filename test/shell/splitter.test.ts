@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Operator, Redirection, Splitter } from "../../bindings/kernel/splitter.ts";
+import { Budget } from "../../bindings/shell/budget.ts";
+import { GrammarNeeded, parse } from "../../bindings/shell/syntax.ts";
 import { runs } from "../kernel/support.ts";
-import { text } from "./scripts.ts";
+import { mutatedScript, script, text } from "./scripts.ts";
 import { grammar, kernel } from "./support.ts";
 
 const OPERATORS = {
@@ -77,4 +79,43 @@ test("the kernel splits a plain line into the commands, words, redirects and ope
     ).toEqual(expected);
   });
   fc.assert(property, runs(800));
+});
+
+/** Undefined if it needs the grammar. */
+function parsedAlone(source) {
+  try {
+    return parse(kernel, undefined, source, new Budget());
+  } catch (error) {
+    if (error instanceof GrammarNeeded) return undefined;
+    throw error;
+  }
+}
+
+test.each([
+  'wc -l $(git ls-files | head -3) <(ls "$(pwd)")',
+  "git commit -m \"$(cat <<'EOF'\nIt's done :) \"really\n\nEOF\n)\"",
+  "echo $(cat <<-END | wc\n\t(\n\tEND\n) $(cat <<< ')')",
+])("substitutions are read without the grammar: %j", (source) => {
+  expect(parsedAlone(source).script[0].substitutions).not.toEqual([]);
+});
+
+test.each([
+  "echo $(case a in a) ls;; esac)",
+  "echo $(ls # )\nrm x)",
+  "echo $(cat <<'A B'\n)\nA B\nrm x)",
+  "echo $(cat <<A <<B\nB\n)\nA\nB\nrm x)",
+  "echo $(echo ${v:-)}; rm x)",
+])("a substitution whose end the kernel misses is left to the grammar: %j", (source) => {
+  expect(parsedAlone(source)).toBeUndefined();
+});
+
+test("the kernel ends each substitution where tree-sitter does", () => {
+  const property = fc.property(fc.oneof(script, mutatedScript), (source) => {
+    const alone = /[$<]\(/.test(source) ? parsedAlone(source) : undefined;
+    fc.pre(alone?.doubts === 0);
+    const withGrammar = parse(kernel, grammar, `${source}\n(m0)`, new Budget());
+    fc.pre(withGrammar.doubts === 0);
+    expect(withGrammar.script.slice(0, -1)).toEqual(alone.script);
+  });
+  fc.assert(property, runs(150));
 });

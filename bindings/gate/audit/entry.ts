@@ -57,17 +57,10 @@ function redacted(value: unknown, field: string, reader: Inspector | undefined, 
   return copy;
 }
 
-function basisFields(basis: Basis): string {
-  if (basis.kind === "profile") return `,"profile":${JSON.stringify(basis.name)}`;
-  if (basis.kind === "stack") return member("stack", { id: basis.stack, [basis.list]: basis.patterns });
-  if (basis.kind !== "rule")
-    return "cause" in basis ? `,"cause":${JSON.stringify(basis.cause.slice(0, LONGEST_VALUE))}` : "";
+function ruleIn(basis: Basis | undefined) {
+  if (basis?.kind !== "rule") return undefined;
   const { surface, pattern, layer, file, line } = basis.rule;
-  return member("rule", { surface, pattern, layer, file, line });
-}
-
-function member(name: string, value: unknown): string {
-  return value === undefined ? "" : `,"${name}":${JSON.stringify(value)}`;
+  return { surface, pattern, layer, file, line };
 }
 
 function factsIn(votes: readonly Vote[], reader: Inspector | undefined): unknown {
@@ -78,28 +71,36 @@ function factsIn(votes: readonly Vote[], reader: Inspector | undefined): unknown
   );
 }
 
-/** Written by hand because it is on the path of every call. `policy` is absent if it failed to load. */
-export function auditFields({ request, decision, ruling }: Outcome, policy: Policy | undefined): string {
+/** `policy` is absent if it failed to load. */
+export function auditEntry({ request, decision, ruling }: Outcome, policy: Policy | undefined) {
   const basis = decidingVote(decision)?.basis;
   // A command that could not be read cannot be searched for heredocs either.
   const isUnread = policy === undefined || basis?.kind === "limit" || ruling.circumstance === "failed";
   const reader = isUnread || request.tool !== "bash" ? undefined : policy.inspector;
-  return (
-    `"id":${JSON.stringify(request.id)},"origin":"${request.origin}","tool":${JSON.stringify(request.tool)}` +
-    `,"input":${JSON.stringify(redacted(request.input, "", reader, 0))}` +
-    `,"action":"${ruling.allowed ? "allow" : "deny"}","source":"${ruling.source}"` +
-    (decision.votes.length > 0 || ruling.allowed ? `,"policyAction":"${decision.action}"` : "") +
-    (basis ? `,"basis":"${basis.kind}"${basisFields(basis)}` : "") +
-    member("cwd", policy?.inspector.place.cwd) +
-    member("child", request.child) +
-    member("startDir", policy?.inspector.place.startDir) +
-    member("readOnlyCancel", readOnlyCancelOf(decision)) +
-    member("adjustment", decision.adjustment) +
-    member("circumstance", ruling.circumstance) +
-    member("problem", ruling.problem) +
-    member("review", ruling.review) +
-    member("note", ruling.note) +
-    member("remembered", ruling.remembered) +
-    (policy?.settings.debugLog ? member("facts", factsIn(decision.votes, reader)) : "")
-  );
+  const place = policy?.inspector.place;
+  return {
+    id: request.id,
+    origin: request.origin,
+    tool: request.tool,
+    input: redacted(request.input, "", reader, 0),
+    action: ruling.allowed ? "allow" : "deny",
+    source: ruling.source,
+    policyAction: decision.votes.length > 0 || ruling.allowed ? decision.action : undefined,
+    basis: basis?.kind,
+    profile: basis?.kind === "profile" ? basis.name : undefined,
+    stack: basis?.kind === "stack" ? { id: basis.stack, [basis.list]: basis.patterns } : undefined,
+    cause: basis && "cause" in basis ? basis.cause.slice(0, LONGEST_VALUE) : undefined,
+    rule: ruleIn(basis),
+    cwd: place?.cwd,
+    child: request.child,
+    startDir: place?.startDir,
+    readOnlyCancel: readOnlyCancelOf(decision),
+    adjustment: decision.adjustment,
+    circumstance: ruling.circumstance,
+    problem: ruling.problem,
+    review: ruling.review,
+    note: ruling.note,
+    remembered: ruling.remembered,
+    facts: policy?.settings.debugLog ? factsIn(decision.votes, reader) : undefined,
+  };
 }

@@ -13,10 +13,10 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
+import { OWNER_ONLY } from "../../scope/files.ts";
 
 const FILE_NAME = /^guardian-\d{4}-\d\d-\d\d\.jsonl$/;
 const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND;
-const OWNER_ONLY = 0o600;
 const LONGEST_RETENTION = 36_500;
 
 function midnight(date: Date, daysLater: number): Date {
@@ -59,13 +59,13 @@ export class AuditLog {
     this.#warn = warn;
   }
 
-  /** `fields` are JSON members without their braces. It never throws: the log must not change a decision. */
-  append(fields: string): void {
+  /** It never throws: the log must not change a decision. */
+  append(entry: { readonly id: string; readonly [field: string]: unknown }): void {
     const now = Date.now();
     try {
       const descriptor =
         this.#descriptor !== undefined && now < this.#dayEndsAt ? this.#descriptor : this.#open(new Date(now));
-      const line = `${this.#isTorn ? "\n" : ""}{"time":"${this.#timeText(now)}",${fields}}\n`;
+      const line = `${this.#isTorn ? "\n" : ""}{"time":"${this.#timeText(now)}",${JSON.stringify(entry).slice(1)}\n`;
       const written = writeSync(descriptor, line);
       this.#isTorn = written !== Buffer.byteLength(line);
       if (this.#isTorn) throw new Error("the disk is full");

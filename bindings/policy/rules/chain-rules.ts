@@ -6,7 +6,7 @@ import { type Command, Operator, Splitter } from "../../kernel/splitter.ts";
 import type { Rule } from "../config/layer.ts";
 import { ruled, type Verdict, type Vote, vote } from "../decision.ts";
 import { commandVariantsOf } from "./command-rules.ts";
-import { FirstWords } from "./first-words.ts";
+import { Openings } from "./openings.ts";
 
 export interface Link {
   readonly joinedBy: Operator;
@@ -55,7 +55,7 @@ export function chainVote(text: string, verdict: Verdict, others: readonly Vote[
 }
 
 export class ChainRules {
-  readonly firstWords: FirstWords;
+  readonly openings: Openings;
   readonly #lattice: Lattice;
   readonly #rules: readonly Rule[];
   readonly #patterns: GlobSet;
@@ -63,7 +63,7 @@ export class ChainRules {
   readonly #lengths: number[] = [];
 
   constructor(kernel: Kernel, lattice: Lattice, rules: readonly Rule[], home: string, fold?: Fold) {
-    this.firstWords = new FirstWords(fold);
+    this.openings = new Openings(fold);
     this.#lattice = lattice;
     this.#rules = rules;
     this.#patterns = new GlobSet(kernel, fold);
@@ -73,7 +73,7 @@ export class ChainRules {
       for (const variant of commandVariantsOf(pattern, home)) {
         this.#patterns.add(variant, lane, index);
         const commands = chainIn(kernel, variant) ?? [];
-        for (const start of [variant, commands[0]?.text ?? variant]) this.firstWords.add(start);
+        for (const start of [variant, commands[0]?.text ?? variant]) this.openings.add(start);
         const ending = commands.at(-1)?.operator === Operator.Background ? BACKGROUND_END : "";
         if (commands.length < 2 && !ending) continue;
         const links = commands.map(({ text }, at) => ({

@@ -1,7 +1,7 @@
 // The commands that have the power of a guarded path.
 import { ArgumentFlag } from "../../kernel/profile-table.ts";
 import { type Arg, literal } from "../../shell/arguments.ts";
-import type { Verdict } from "../decision.ts";
+import type { Vote } from "../decision.ts";
 import { GIT, PI } from "./guards.ts";
 
 const PACKAGE_RUNNERS = new Set(["npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "node"]);
@@ -76,10 +76,10 @@ export function commandGuard(args: readonly Arg[], steering: readonly Arg[]): st
 }
 
 /**
- * The verdicts on a guarded command. The guard replaces any other `ask`, which a grant could lift, and stays beside a
+ * The votes on a guarded command. The guard replaces any other `ask`, which a grant could lift, and stays beside a
  * denial, which `onMixedCommandActions` could otherwise hand to the reviewer.
  */
-export function guarded(verdict: Verdict, cause: string): Verdict[] {
-  const guard: Verdict = { action: "ask", basis: { kind: "guard", cause } };
-  return verdict.action === "deny" ? [verdict, guard] : [guard];
+export function guardedVotes(own: Vote, cause: string): Vote[] {
+  const guard: Vote = { ...own, action: "ask", basis: { kind: "guard", cause } };
+  return own.action === "deny" ? [own, guard] : [guard];
 }

@@ -6,7 +6,7 @@ import { LAYERS, type Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
 import type { Matches } from "../defaults.ts";
 import { withUsualFlags } from "../option-synonyms.ts";
-import { FirstWords } from "./first-words.ts";
+import { Openings } from "./openings.ts";
 
 /** Each of these is the global layer's lane, and the project's is the next. */
 enum Lane {
@@ -74,7 +74,7 @@ export class CommandRules {
   /** Each layer's last bare `*`. */
   readonly bare: Readonly<Matches>;
   /** Of the other rules. */
-  readonly firstWords: FirstWords;
+  readonly openings: Openings;
   readonly #lattice: Lattice;
   readonly #rules: readonly Rule[];
   readonly #patterns: GlobSet;
@@ -84,7 +84,7 @@ export class CommandRules {
   constructor(kernel: Kernel, lattice: Lattice, rules: readonly Rule[], home: string, fold?: Fold) {
     const bareIn = (name: string) => ruled(rules.findLast((rule) => rule.layer === name && isBare(rule)));
     this.bare = { global: bareIn("global"), project: bareIn("project") };
-    this.firstWords = new FirstWords(fold);
+    this.openings = new Openings(fold);
     this.#lattice = lattice;
     this.#rules = rules;
     this.#patterns = new GlobSet(kernel, fold);
@@ -92,7 +92,7 @@ export class CommandRules {
     for (const [index, rule] of rules.entries()) {
       const layer = LAYERS.indexOf(rule.layer);
       for (const pattern of commandVariantsOf(rule.pattern, home)) {
-        if (!isBare(rule)) this.firstWords.add(pattern);
+        if (!isBare(rule)) this.openings.add(pattern);
         this.#patterns.add(pattern, Lane.Last + layer, index);
         if (rule.action !== "allow")
           this.#patterns.add(pattern, Lane.ByAction + 2 * rankOf(rule.action) + layer, index);

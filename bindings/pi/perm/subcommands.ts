@@ -1,7 +1,6 @@
-// `/perm` and its completions.
+// The subcommands of `/perm`.
 import { counted } from "../../policy/explain.ts";
 import { uiCommand } from "../editor/entry.ts";
-import type { Session } from "../session.ts";
 import { Subcommands } from "../subcommands.ts";
 import { check, log, why } from "./decisions.ts";
 import { clearGrants, grants, revoke } from "./grants.ts";
@@ -28,7 +27,7 @@ const reload: Subcommand = {
   },
 };
 
-const SUBCOMMANDS = new Subcommands("perm", {
+export const SUBCOMMANDS = new Subcommands("perm", {
   status,
   why,
   check,
@@ -43,14 +42,3 @@ const SUBCOMMANDS = new Subcommands("perm", {
   on: turn(true),
   off: turn(false),
 });
-
-export function registerPerm(session: Session): void {
-  session.runtime.pi.registerCommand("perm", {
-    description: "Wicket: show, explain and change what the agent may do",
-    getArgumentCompletions: (line) => SUBCOMMANDS.complete(session, session.context, line),
-    async handler(line, context) {
-      await SUBCOMMANDS.run(session, context, line);
-      session.showStatus(context);
-    },
-  });
-}
