@@ -5,7 +5,7 @@ import { Char, Class, continuesName, find, findAny, is, isDigit, startsName } fr
 import { mute, put, putExpansion, putQuote, putRange } from "./draft";
 import { Doubt, Kind, Limit, Overflow, Substitution } from "./layout";
 import { at, doubt, emit, overflow } from "./memory";
-import { limit, nameEnd, pastDigits, pastJoins, peek, setLimit, spanEnd } from "./source";
+import { hasSpans, limit, nameEnd, pastDigits, pastJoins, peek, setLimit, spanEnd } from "./source";
 
 export enum Quoting {
   None,
@@ -81,7 +81,8 @@ export function readParenthesised(start: i32, open: i32): i32 {
   const end = spanEnd(start);
   const known = end > open + 1 && at(end - 1) === Char.CloseParen;
   if (!known) doubt(Doubt.Guess);
-  const closer = known ? end - 1 : findBalanced(open + 1, Char.OpenParen, Char.CloseParen, true);
+  // Where the grammar has failed too, taking too much for a heredoc would hide commands from the rules.
+  const closer = known ? end - 1 : findBalanced(open + 1, Char.OpenParen, Char.CloseParen, !hasSpans());
   const outer = limit;
   setLimit(closer);
   if (findBalanced(open + 1, Char.OpenParen, Char.CloseParen) < closer) doubt(Doubt.OldBash);

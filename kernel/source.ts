@@ -10,8 +10,13 @@ export function setLimit(end: i32): void {
   limit = end;
 }
 
+/** Negative until the grammar has been asked. */
 export function setSpanCount(count: i32): void {
   spans = count;
+}
+
+export function hasSpans(): bool {
+  return spans >= 0;
 }
 
 export function peek(index: i32): i32 {

@@ -114,7 +114,7 @@ export class Splitter {
     this.kernel = kernel;
     this.text = text;
     kernel.write(text);
-    kernel.exports.setSpanCount(0);
+    kernel.exports.setSpanCount(-1);
   }
 
   /** Tells the kernel where compound commands and substitutions lie, in order of their start. */

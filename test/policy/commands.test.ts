@@ -214,3 +214,7 @@ describe("explanations", () => {
     expect(explain(await decide(`make ${"x".repeat(9000)}`)).length).toBeLessThan(300);
   });
 });
+
+describe("a heredoc with no end, in a substitution that the grammar misses, hides no command from the rules", () => {
+  decides(workspace, rules({ bash: { "rm *": "deny" } }), { ask: ["case $(a | <<E\n) in *) rm x; esac"] });
+});
