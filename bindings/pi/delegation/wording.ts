@@ -3,7 +3,7 @@ import type { Agent } from "../../delegation/agent-file.ts";
 import type { Child } from "../../delegation/child.ts";
 import { describeOutcome, type Task } from "../../delegation/task.ts";
 import { brief, visible } from "../../policy/explain.ts";
-import type { Line } from "../dialog/content.ts";
+import type { Line } from "../dialog/subject.ts";
 
 const LONGEST_READING = 50_000;
 

@@ -4,7 +4,8 @@ import type { Component, TUI } from "@earendil-works/pi-tui";
 import type { Person } from "../../gate/approval.ts";
 import { visible } from "../../policy/explain.ts";
 import type { Context, Runtime } from "../runtime.ts";
-import { type Content, contentOf, type Line, type Offer, offersOf, type Tone } from "./content.ts";
+import { type Content, contentOf, type Offer, offersOf } from "./content.ts";
+import type { Line, Tone } from "./subject.ts";
 
 interface Display {
   readonly kit: Runtime["tui"];

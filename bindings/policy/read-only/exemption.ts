@@ -67,8 +67,25 @@ function shellCancel({ steering, secret, mayBeRedefined, redirects }: Unit): str
 }
 
 /** What is known of a program still holds when the config lists it again. */
-function inheritedCancel({ profile }: ProfileReading, builtIn: ProfileReading): string | undefined {
-  return argumentCancel(profile.widened?.read(builtIn.args) ?? builtIn);
+function inheritedCancel(reading: ProfileReading, builtIn: ProfileReading | undefined): string | undefined {
+  if (!builtIn || builtIn === reading) return undefined;
+  return argumentCancel(reading.profile.widened?.read(builtIn.args) ?? builtIn);
+}
+
+/** A built-in profile knows the paths better than a name in a list does, but a profile of the user's may add some. */
+function addNamedPaths(
+  paths: PathUse[],
+  reading: ProfileReading | undefined,
+  builtIn: ProfileReading | undefined,
+): void {
+  if (builtIn) addProfilePaths(paths, builtIn);
+  if (reading && (!builtIn || reading.profile.group === CUSTOM_GROUP)) addProfilePaths(paths, reading);
+}
+
+/** Where `git -C` leads, among the options that a reading has skipped. */
+function folderOf({ expanded }: Unit, reading: ProfileReading | undefined, { place }: Locator): string | undefined {
+  const skipped = reading ? expanded.length - reading.args.length : 0;
+  return skipped > 0 ? folderIn(expanded.slice(1, skipped + 1), place.paths) : undefined;
 }
 
 /** Whether it reads the directory that it runs in, and that may be another one than the workspace. */
@@ -167,32 +184,27 @@ export class Exemptions {
     unit: Unit,
     locator: Locator,
   ): string | undefined {
-    const known = builtIn !== reading ? builtIn : undefined;
-    const { place } = locator;
-    const skipped = unit.expanded.length - ((builtIn ?? reading)?.args.length ?? unit.expanded.length);
-    const folder = skipped > 0 ? folderIn(unit.expanded.slice(1, skipped + 1), place.paths) : undefined;
+    const folder = folderOf(unit, builtIn ?? reading, locator);
     const moved = folder === undefined ? unit : movedTo(folder, unit, locator);
     const first = paths.length;
-    if (known) addProfilePaths(paths, known);
-    if (reading && !(known && reading.profile.group !== CUSTOM_GROUP)) addProfilePaths(paths, reading);
-    if (builtIn && readsElsewhere(builtIn, moved, place.cwd)) paths.push(readOf("."));
+    addNamedPaths(paths, reading, builtIn);
+    if (builtIn && readsElsewhere(builtIn, moved, locator.place.cwd)) paths.push(readOf("."));
     const isBare = builtIn && builtIn.profile.traits & Trait.Git && readRepositories(paths, builtIn, moved, locator);
     if (folder !== undefined) {
-      for (const use of paths.splice(first)) paths.push({ ...use, path: place.paths.place(folder, use.path) });
+      for (const use of paths.splice(first)) paths.push({ ...use, path: locator.place.paths.place(folder, use.path) });
     }
 
-    const cancel = reading && (argumentCancel(reading) ?? (known && inheritedCancel(reading, known)));
+    const cancel = reading && (argumentCancel(reading) ?? inheritedCancel(reading, builtIn));
     // A profile says nothing of a use that it does not vouch for, which may well write.
     if (!reading || (cancel && cancel !== "dynamic-arg")) addGuessedPaths(paths, unit, locator);
     if (!reading || cancel) return cancel;
 
-    if (reading.profile.onlyWithinRoots || known?.profile.onlyWithinRoots) {
-      const outside = this.#rootsCancel(reading, moved, locator);
-      if (outside) return outside;
-    }
+    const isConfined = reading.profile.onlyWithinRoots || builtIn?.profile.onlyWithinRoots;
+    const outside = isConfined ? this.#rootsCancel(reading, moved, locator) : undefined;
+    if (outside) return outside;
     // git obeys the config of the repository that it finds there.
-    if (folder !== undefined && reading.args !== unit.expanded && !this.#staysInside(folder, unit, locator))
-      return "outside-roots";
+    const entersFolder = folder !== undefined && reading.args !== unit.expanded;
+    if (entersFolder && !this.#staysInside(folder, unit, locator)) return "outside-roots";
     return isBare ? "bare-repository" : builtIn && this.#searches.cancel(moved, builtIn, locator);
   }
 
