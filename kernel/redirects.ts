@@ -124,6 +124,23 @@ function pastDelimiter(start: i32, end: i32, heredoc: Heredoc): i32 {
   return index;
 }
 
+/** Whether bash joins lines or strips tabs in this part of a body, which it does before it reads what is there. */
+function isRewritten(start: i32, end: i32, heredoc: Heredoc): bool {
+  for (let index = find(start, end, Char.Newline); index < end; index = find(index + 1, end, Char.Newline)) {
+    if (at(index - 1) === Char.Backslash || (heredoc.stripsTabs && at(index + 1) === Char.Tab)) return true;
+  }
+  return false;
+}
+
+function scanBody(start: i32, end: i32, heredoc: Heredoc): void {
+  const first = recordCount();
+  scanText(start, end);
+  for (let record = recordCount() - 1; record >= first; record--) {
+    if (field(record, Field.Kind) !== Kind.Substitution) continue;
+    if (isRewritten(field(record, Field.Start), field(record, Field.End), heredoc)) doubt(Doubt.Syntax);
+  }
+}
+
 function readBody(start: i32, heredoc: Heredoc, nested: bool): i32 {
   if (heredoc.stripsTabs && at(heredoc.delimiterStart) === Char.Tab) doubt(Doubt.Syntax);
   let line = start;
@@ -137,7 +154,7 @@ function readBody(start: i32, heredoc: Heredoc, nested: bool): i32 {
   }
   if (line >= limit) doubt(Doubt.Syntax);
   const bodyEnd = min(line, limit);
-  if (heredoc.expands) scanText(start, bodyEnd);
+  if (heredoc.expands) scanBody(start, bodyEnd, heredoc);
   emit(Kind.Body, start, bodyEnd, 0);
   return min(end + 1, limit);
 }

@@ -25,10 +25,23 @@ function usualName(word: string, synonyms: Synonyms): string {
   return long === undefined ? word : (synonyms[long] as string);
 }
 
+export function optionsEnd(words: readonly string[]): number {
+  return words.includes("--") ? words.indexOf("--") : words.length;
+}
+
 /** The same command with each known option by one name: `rm -R --force` as `rm -r -f`. */
 export function withUsualFlags(words: readonly string[]): readonly string[] {
   const synonyms = SYNONYMS.get(words[0] ?? "");
   if (!synonyms) return words;
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const end = optionsEnd(words);
   return words.map((word, index) => (index < end ? usualName(word, synonyms) : word));
+}
+
+/** The same without its other long options, for a known program that is given any. */
+export function withoutLongOptions(written: readonly string[]): readonly string[] | undefined {
+  if (!SYNONYMS.has(written[0] ?? "")) return undefined;
+  const words = withUsualFlags(written);
+  const end = optionsEnd(words);
+  const kept = words.filter((word, index) => index >= end || !word.startsWith("--"));
+  return kept.length < words.length ? kept : undefined;
 }

@@ -8,6 +8,7 @@ import {
   Doubt,
   type Expansions,
   Mode,
+  Operator,
   Splitter,
   Substitution,
 } from "../kernel/splitter.ts";
@@ -55,9 +56,23 @@ function keywordsOf(node: Node, wanted: readonly string[]): Node[] {
   });
 }
 
+function hasHeredoc({ redirects }: Command): boolean {
+  return redirects.some(({ body }) => body !== undefined);
+}
+
+/** Whether it is only simple commands, with no `;` or line break to part them. */
+function isOneList(script: Script): boolean {
+  return script.every(
+    ({ command, compound }, index) =>
+      !compound && (command.operator !== Operator.Sequence || index === script.length - 1),
+  );
+}
+
 class TreeReader {
   doubts = 0;
   private parts = 0;
+  /** In the substitution being read, apart from those inside it. */
+  private sawHeredoc = false;
   private readonly splitter: Splitter;
   private readonly text: string;
   private readonly budget: Budget;
@@ -86,6 +101,7 @@ class TreeReader {
   script(from: number, to: number, mode: Mode): Statement[] {
     const { commands, doubts } = this.splitter.split(from, to, mode);
     this.doubts |= doubts;
+    this.sawHeredoc ||= commands.some(hasHeredoc);
     for (const command of commands) this.budget.spendOn(command);
     return this.budget.nested(() => this.statements(commands));
   }
@@ -101,12 +117,20 @@ class TreeReader {
   }
 
   private substitution({ start, end, kind }: Expansions["substitutions"][number]): Script | string {
-    if (kind === Substitution.Parentheses) {
-      checkNestedParts(++this.parts);
-      return this.script(start, end, Mode.Script);
-    }
+    if (kind === Substitution.Parentheses) return this.parenthesised(start, end);
     const escaped = kind === Substitution.QuotedBackticks ? /\\([$`\\"])|\\\n/g : /\\([$`\\])|\\\n/g;
     return this.text.slice(start, end).replace(escaped, "$1");
+  }
+
+  /** bash 5.2 runs its own reprint of a substitution, where a `;` after a heredoc is lost and two commands become one. */
+  private parenthesised(start: number, end: number): Script {
+    checkNestedParts(++this.parts);
+    const outer = this.sawHeredoc;
+    this.sawHeredoc = false;
+    const script = this.script(start, end, Mode.Script);
+    if (this.sawHeredoc) this.require(isOneList(script));
+    this.sawHeredoc = outer;
+    return script;
   }
 
   private require(condition: boolean): void {
@@ -240,7 +264,7 @@ class TreeReader {
 /** Undefined if the text has control flow, or if a substitution may not end where the kernel has guessed. */
 function withoutGrammar(splitter: Splitter, budget: Budget): Parsed | undefined {
   const { commands, doubts } = splitter.split();
-  if (doubts & (1 << Doubt.Structure)) return undefined;
+  if (doubts & (1 << Doubt.Structure) || (doubts & GUESSED && doubts & (1 << Doubt.Syntax))) return undefined;
   const reader = new TreeReader(splitter, budget);
   const script = reader.statements(commands);
   if ((doubts & GUESSED) === 0) return { script, doubts };

@@ -46,6 +46,26 @@ describe("another name for a flag is a disguise", () => {
   );
 });
 
+describe("a long option does not get a command past a rule", () => {
+  decides(
+    workspace,
+    { global: REFERENCE },
+    {
+      review: ["rm -rf --one-file-system dist", "rm -rf --one-file-system ./dist", "rm -r --one-file-system /x"],
+      deny: [
+        "rm -rf --one-file-system /x",
+        "rm --one-file-system -rf /x",
+        "rm --recursive -f --interactive=never ~/x",
+        "chmod -R --no-preserve-root 777 /",
+      ],
+    },
+  );
+  decides(workspace, rules({ bash: { "*": "allow", "rm -rf a*": "deny", "rm -rf --one-file-system ab": "allow" } }), {
+    allow: ["rm -rf --one-file-system ab", "rm -rf -- --x ac"],
+    deny: ["rm -rf --one-file-system ac"],
+  });
+});
+
 describe("spellings of a denied command", () => {
   decides(workspace, denying("git push *", "rm -rf *", "shred ~/*", "Rscript -e *"), {
     allow: ["git pull", "echo git push", "rm -r x", "rm -- -rf", "git commit -m push"],

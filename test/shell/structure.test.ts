@@ -49,3 +49,31 @@ describe.runIf(hasBash)("a script that is read with certainty", () => {
     await fc.assert(property, runs(150));
   });
 });
+
+describe("bash may rewrite a substitution before it runs it", () => {
+  test.each([
+    'm1 "$(m2 <<E\nE\nm3; m4 a\n)"',
+    "m1 <(m2 <<E | m3; m4\nE\n)",
+    "m1 $({ m2 <<E\nE\nm3; m4; })",
+    "m1 <<-F\n$(m2 <<E\n\tE\nm3\nE\n)\nF",
+    "m1 <<-F\n`m2 <<E\n\tE\nm3\nE\n`\nF",
+    "m1 <<F\n$(m2 <<'E'\nE\\\n\nm3\nE\n)\nF",
+    "m1 <<F\n$(m2 'a\\\nb')\nF",
+  ])("so this is not certain: %j", (text) => {
+    expect(isCertain(read(text))).toBe(false);
+  });
+
+  test.each([
+    "m1 \"$(m2 <<'E'\na; b\nE\n)\"; m3; m4",
+    "m1 $(m2 && m3 <<E | m4\nE\n)",
+    "m1 $(m2 $(m3 <<E\nE\n); m4; m5)",
+    "m1 <<E; m2 $(m3; m4)\nE",
+    "m1 <<-F\n\ta \\\n\t$(m2 'b')\n\tF",
+  ])("but leaves this alone: %j", (text) => {
+    expect(isCertain(read(text))).toBe(true);
+  });
+});
+
+test("many substitutions in a row, each with an unusual heredoc, do not count as nested", () => {
+  expect(read("m1 $(m2 <<A-B\nA-B\n)\n".repeat(70)).units).toHaveLength(140);
+});

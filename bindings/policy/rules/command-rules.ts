@@ -5,7 +5,7 @@ import { ACTIONS, type Action, type Lattice, rankOf } from "../../kernel/lattice
 import { LAYERS, type Rule } from "../config/layer.ts";
 import { ruled, type Verdict } from "../decision.ts";
 import type { Matches } from "../defaults.ts";
-import { withUsualFlags } from "../option-synonyms.ts";
+import { optionsEnd, withoutLongOptions, withUsualFlags } from "../option-synonyms.ts";
 import { Openings } from "./openings.ts";
 
 /** Each of these is the global layer's lane, and the project's is the next. */
@@ -64,7 +64,7 @@ export function commandVariantsOf(pattern: string, home: string): string[] {
 /** The words that are not short flags, and the flags' letters in order. */
 function partFlags(written: readonly string[]): { rest: string; letters: string[] } {
   const words = withUsualFlags(written);
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const end = optionsEnd(words);
   const isFlag = (word: string, index: number): boolean => index < end && SHORT_FLAGS.test(word);
   const letters = [...new Set(words.filter(isFlag).join("").replaceAll("-", ""))].sort();
   return { rest: words.filter((word, index) => index !== end && !isFlag(word, index)).join(" "), letters };
@@ -153,17 +153,34 @@ export class CommandRules {
   byFlags(words: readonly string[], fillsHoles = false): Verdict | undefined {
     if (!this.hasFlagRules(words[0] ?? "")) return undefined;
     if (!fillsHoles && !withUsualFlags(words).some((word) => SHORT_FLAGS.test(word))) return undefined;
-    const { rest, letters } = partFlags(words);
     this.#patterns.match(words.join(" "));
-    const asWritten = [this.#patterns.best(Lane.Flagged), this.#patterns.best(Lane.Flagged + 1)];
-    this.#byFlags.match(rest + FLAGS + letters.join(""), fillsHoles);
+    const asWritten = LAYERS.map((_, layer) => ({
+      flagged: this.#ruleAt(this.#patterns.best(Lane.Flagged + layer)),
+      last: this.#patterns.best(Lane.Last + layer),
+    }));
+    const found = this.#winnersByFlags(words, fillsHoles);
+    const fewer = withoutLongOptions(words);
+    const hidden = fewer && this.#winnersByFlags(fewer, fillsHoles);
     let verdict: Verdict | undefined;
-    for (const [layer, alreadyWeighed] of asWritten.entries()) {
-      const same = this.#byFlags.best(FlagLane.Same + layer);
-      const rule = this.#ruleAt(same >= 0 && !fillsHoles ? same : this.#byFlags.best(FlagLane.More + layer));
-      if (rule !== this.#ruleAt(alreadyWeighed)) verdict = this.#lattice.stricter(verdict, ruled(rule));
+    for (const [layer, { flagged, last }] of asWritten.entries()) {
+      const rule = this.#ruleAt(found[layer] ?? -1);
+      if (rule !== flagged) verdict = this.#lattice.stricter(verdict, ruled(rule));
+      // A long option does not get a command past a rule, unless a later rule matches it as it is written.
+      const index = hidden?.[layer] ?? -1;
+      if (index > last) verdict = this.#lattice.stricter(verdict, ruled(this.#rules[index]));
     }
     return verdict;
+  }
+
+  /** The index of each layer's rule, or -1. */
+  #winnersByFlags(words: readonly string[], fillsHoles: boolean): number[] {
+    const { rest, letters } = partFlags(words);
+    this.#byFlags.match(rest + FLAGS + letters.join(""), fillsHoles);
+    return LAYERS.map((_, layer) => {
+      const same = this.#byFlags.best(FlagLane.Same + layer);
+      const value = same >= 0 && !fillsHoles ? same : this.#byFlags.best(FlagLane.More + layer);
+      return value < 0 ? value : value % this.#rules.length;
+    });
   }
 
   /** The strictest rule that would match if one of the words with holes turned out to be short flags. */
