@@ -1,5 +1,5 @@
 // Finds a closing character without reading the words on the way.
-import { Char, continuesName, find, findAny } from "./characters";
+import { Char, Class, continuesName, find, findAny, is } from "./characters";
 import { addressOf, at, sameText } from "./memory";
 import { limit, pastBlanks, peek } from "./source";
 
@@ -14,7 +14,7 @@ function guessBodyEnd(operator: i32, from: i32): i32 {
   let name = pastBlanks(peek(operator + 2) === Char.Dash ? operator + 3 : operator + 2);
   if (!continuesName(peek(name))) name++;
   let length = 0;
-  while (continuesName(peek(name + length))) length++;
+  while (name + length < limit && !is(at(name + length), Class.Delimiter | Class.Special)) length++;
   for (let end = from; end < limit; ) {
     let line = end + 1;
     while (peek(line) === Char.Tab) line++;

@@ -47,26 +47,30 @@ export class Inspector {
     return this.#parts.exemptions.operandsReadBy(unit);
   }
 
-  /** The bodies that are not empty, also those in quoted words. Undefined if some word is past a limit as a script. */
+  /**
+   * The bodies that are not empty, also those in quoted words. Undefined if some word is past a limit as a script, or
+   * the end of a substitution is not found.
+   */
   heredocsIn(command: string): string[] | undefined {
+    const bodies: string[] = [];
     try {
-      return this.#bodiesIn(command, 0);
+      return this.#addBodies(bodies, command, 0) ? bodies : undefined;
     } catch (error) {
       if (error instanceof LimitError) return undefined;
       throw error;
     }
   }
 
-  #bodiesIn(command: string, depth: number): string[] {
-    if (depth > MOST_NESTING || !command.includes("<<")) return [];
-    return new Splitter(this.#kernel, command).split().commands.flatMap(({ redirects, expansions, words }) => {
-      const substituted = expansions?.substitutions.map(({ start, end }) => command.slice(start, end)) ?? [];
-      const nested = [...substituted, ...words.map(({ value }) => value)];
-      return [
-        ...nested.flatMap((text) => this.#bodiesIn(text, depth + 1)),
-        ...redirects.flatMap(({ body }) => body || []),
-      ];
-    });
+  #addBodies(bodies: string[], command: string, depth: number): boolean {
+    if (depth > MOST_NESTING || !command.includes("<<")) return true;
+    for (const { redirects, expansions, words } of new Splitter(this.#kernel, command).split().commands) {
+      const spans = expansions?.substitutions ?? [];
+      if (spans.some(({ end }) => end === command.length)) return false;
+      const nested = [...spans.map(({ start, end }) => command.slice(start, end)), ...words.map(({ value }) => value)];
+      if (!nested.every((text) => this.#addBodies(bodies, text, depth + 1))) return false;
+      for (const { body } of redirects) if (body) bodies.push(body);
+    }
+    return true;
   }
 
   /** The votes on reading a file, for whoever shows its content without a tool call that names it. */

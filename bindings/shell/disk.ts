@@ -47,7 +47,6 @@ export interface Location {
 }
 
 const MOST_LINKS = 40;
-const LONGEST_NAME = 255;
 const GOES_UP = /\/\.\.(?:\/|$)/;
 /** Links whose target depends on the process that follows them. */
 const PER_PROCESS = /^\/proc\/(?:self|thread-self)$/;
@@ -99,8 +98,6 @@ export class Locator {
 
   kind(path: string): EntryKind | undefined {
     if (this.isRemote(path)) return "unknown";
-    // Asking would cost an exception.
-    if (path.length > LONGEST_NAME && path.length - path.lastIndexOf("/") > LONGEST_NAME + 1) return undefined;
     this.kinds ??= new Map();
     const known = this.kinds.get(path);
     if (known !== undefined || this.kinds.has(path)) return known;

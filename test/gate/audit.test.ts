@@ -24,6 +24,13 @@ test.each([
   "cat > f <<EOF\nmarker",
   "cat <<A; echo $(cat <<B\nmarker\nB\n)\nmarker too\nA",
   `echo '${"<<E".repeat(70)}' <<EOF\nmarker\nEOF`,
+  'echo "$(echo $((1<<2))\n)"; cat <<E\na " b marker\nE',
+  'echo "$(cat <<A-B\nmarker\nA-B\n)"; cat <<E\na " b marker\nE',
+  'echo "$(cat <<A-B\n) " marker\nA-B\n)"',
+  'echo "$(cat <<A\nmarker\nA)"; cat <<E\na " b marker\nE',
+  'echo "$(cat <<A <<B\nmarker\nA\n) " marker\nB\n)"',
+  "echo $(ls # it's\n); cat <<E\nit's marker\nE",
+  'echo "$(cat <<A-B\nmarker\nA-B\n)" "$(cat <<A\na " b marker\nA\n)"',
   'bash -c "cat > f <<EOF\nmarker=\\"a\\"\nEOF"',
   "bash -c 'cat > f <<EOF\nmarker='\\''a'\\''\nEOF'",
 ])("the body of a heredoc is left out of the log, and its command is not: %j", async (command) => {

@@ -173,3 +173,15 @@ describe("Windows", () => {
     expect(seen.filter((path) => path.includes("server"))).toEqual([]);
   });
 });
+
+test("a link is followed however long its name, where the file system allows that", async () => {
+  const name = "x".repeat(300);
+  const disk = {
+    kind: (path) => (path.endsWith(name) ? "link" : "directory"),
+    linkTarget: () => ".env",
+    realPath: (path) => path,
+    list: () => [],
+  };
+  const policy = await workspace.policy({}, { disk });
+  expect((await policy.decide(workspace.call(`cat ${name}`))).action).toBe("ask");
+});

@@ -75,5 +75,5 @@ describe("bash may rewrite a substitution before it runs it", () => {
 });
 
 test("many substitutions in a row, each with an unusual heredoc, do not count as nested", () => {
-  expect(read("m1 $(m2 <<A-B\nA-B\n)\n".repeat(70)).units).toHaveLength(140);
+  expect(read("m1 $(m2 <<A'B'\nAB\n)\n".repeat(70)).units).toHaveLength(140);
 });
