@@ -30,9 +30,9 @@ function fullOutputFile({ content }: ToolResultEvent): string | undefined {
 }
 
 /** A script is given more of a long output than the model is. */
-function outputOf({ content, structuredContent }: ToolResultEvent): string {
+function scriptOutputOf({ toolName, structuredContent }: ToolResultEvent): string | undefined {
   const { output } = (structuredContent ?? {}) as { output?: unknown };
-  return typeof output === "string" ? `${textIn(content)}\n${output}` : textIn(content);
+  return toolName === "bash" && typeof output === "string" ? output : undefined;
 }
 
 function screened(event: ToolResultEvent, screen: Screen, { agent }: Runtime): ToolResultEventResult | undefined {
@@ -52,10 +52,13 @@ function screened(event: ToolResultEvent, screen: Screen, { agent }: Runtime): T
     shown = `${content}${truncated ? `\n\n[Showing only the end. Full output: ${file}]` : ""}${cut?.[2] ?? ""}`;
   }
   const result = replacement(`${shown.trimEnd()}\n\n${screen.note}`.trimStart());
-  const structured = event.structuredContent as { output?: unknown } | undefined;
-  if (event.toolName !== "bash" || typeof structured?.output !== "string") return result;
-  const output = cut ? agent.truncateTail(kept, STRUCTURED_OUTPUT).content : screen.filter(structured.output);
-  return { ...result, structuredContent: { ...structured, output: `${output}\n${screen.note}` } };
+  const forScript = scriptOutputOf(event);
+  if (forScript === undefined) return result;
+  const output = cut ? agent.truncateTail(kept, STRUCTURED_OUTPUT).content : screen.filter(forScript);
+  return {
+    ...result,
+    structuredContent: { ...(event.structuredContent as object), output: `${output}\n${screen.note}` },
+  };
 }
 
 function withheld(event: ToolResultEvent, why: string): ToolResultEventResult {
@@ -67,14 +70,19 @@ function withheld(event: ToolResultEvent, why: string): ToolResultEventResult {
   };
 }
 
-async function screenFor({ request, decision }: Outcome, policy: Policy, output: string): Promise<Screen | undefined> {
+async function screenFor(
+  { request, decision }: Outcome,
+  policy: Policy,
+  event: ToolResultEvent,
+): Promise<Screen | undefined> {
+  const make = () => Screen.for(request, policy, decision, textIn(event.content), scriptOutputOf(event) ?? "");
   try {
-    return Screen.for(request, policy, decision, output);
+    return make();
   } catch (error) {
     if (!(error instanceof GrammarNeeded)) throw error;
     // A policy that was loaded since the call was decided has yet to load the grammar.
     await policy.decide(request);
-    return Screen.for(request, policy, decision, output);
+    return make();
   }
 }
 
@@ -109,7 +117,7 @@ export class Results {
       tell(context, `Wicket withheld the result of a ${visible(request.tool)} call: ${problem}.`, "warning");
       return withheld(event, problem);
     }
-    const screen = await screenFor(outcome, policy, outputOf(event));
+    const screen = await screenFor(outcome, policy, event);
     return screen && screened(event, screen, this.#session.runtime);
   }
 }

@@ -1,9 +1,9 @@
 // The searches here really run, in a throwaway workspace whose protected files hold a marker.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createGrepTool } from "@earendil-works/pi-coding-agent";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Screen } from "../../bindings/gate/screen/screen.ts";
 import { disk } from "../../bindings/host/disk.ts";
 import { Batch } from "../../bindings/pi/batch.ts";
@@ -100,6 +100,9 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
       "grep -r omega . | grep -e README -e shown",
       "grep -r omega links; printf x; grep -r omega . | grep hidden | tail -n 1",
       "grep -r omega links; printf x; grep -r omega . | grep ^:",
+      "grep -r omega links; printf x; grep -r --include='a?b' omega .",
+      "grep -r omega links; printf ./private/plan.txt:; grep -r --include='a?b' omega",
+      "sh -c 'grep -r omega . | grep -e README -e shown'",
       "grep -R omega links",
       "grep -Rn omega links | grep omega | grep -n .",
       "cd links && rg -L omega | sort",
@@ -111,6 +114,66 @@ describe.skipIf(process.platform === "win32")("the screen", async () => {
       expect(kept).not.toContain("omega hidden");
       expect(kept).toContain("omega shown");
     });
+  });
+
+  describe("where git's settings hold a credential", () => {
+    const OWN = "https://me:app@example.invalid/a.git";
+    const OTHERS = 'connect("postgres://app:app@localhost");\n\turl = https://you:sample@example.invalid/b.git\n';
+    beforeAll(() => {
+      run(`git remote add keyed ${OWN}; git worktree add --detach ../second`);
+      writeFileSync(join(cwd, "db.txt"), OTHERS);
+      return () => run("git remote remove keyed; git worktree remove --force ../second; rm db.txt");
+    });
+
+    test.for([{ tool: "read", input: { path: "db.txt" } }, bash("cat db.txt"), bash("cd src && head ../db.txt")])(
+      "an ordinary file stays exact, and no git is needed to tell: %j",
+      (call) => {
+        vi.stubEnv("PATH", "");
+        onTestFinished(() => void vi.unstubAllEnvs());
+        expect(Screen.for(call, policy, undefined, OTHERS)).toBeUndefined();
+        expect(Screen.for(call, policy, undefined, OWN).filter(OWN)).toBe("https://me:***@example.invalid/a.git");
+      },
+    );
+
+    test("a database's URL stays exact beside the remotes", async () => {
+      const command = "git remote -v; head -n 1 db.txt";
+      const kept = (await screenFor(command)).filter(run(command));
+      expect(kept).toContain("https://me:***@example.invalid");
+      expect(kept).toContain("postgres://app:app@localhost");
+    });
+
+    test.for([
+      "git config --local user.name | tr a b",
+      "git remote rename a b | tr a b",
+      "git var GIT_EDITOR | tr a b",
+    ])("a filter is left alone if no URL reaches it: %s", async (command) => {
+      expect(await screenFor(command)).toBeUndefined();
+    });
+
+    test.for([".", "src", "../second"])("a filter that cuts the remotes gives nothing in %s", async (folder) => {
+      const command = `git -C ${folder} remote -v | cut -d: -f3`;
+      expect(run(command)).toContain("app@");
+      expect((await screenFor(command)).filter(run(command))).toBe("");
+    });
+
+    test("one in an included file counts too", async () => {
+      run(`git init -q ../other && cd ../other && git remote add origin https://example.invalid/c.git
+        git config include.path '../more keys' && git config -f 'more keys' url.https://me:hidden@example.invalid/.insteadOf https://example.invalid/`);
+      const command = "git -C ../other remote -v | cut -d: -f3";
+      expect(run(command)).toContain("hidden");
+      expect((await screenFor(command)).filter(run(command))).toBe("");
+    });
+  });
+
+  test("asking git about a hash runs no program that the repository's config names", async () => {
+    const mark = join(root, "fetched");
+    run(`git init -q ../partial && cd ../partial && git remote add origin ../absent
+      git config remote.origin.promisor true && git config remote.origin.uploadpack 'touch ${mark}; false'`);
+    const command = `git -C ../partial show ${"a".repeat(40)}`;
+    Screen.for(bash(command), policy);
+    expect(existsSync(mark)).toBe(false);
+    run(command);
+    expect(existsSync(mark)).toBe(true);
   });
 
   test("a policy that was loaded while the call ran screens its result, grammar and all", async () => {

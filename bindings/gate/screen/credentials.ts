@@ -1,70 +1,74 @@
 // Masks the passwords and tokens that git's settings hold, in a remote's URL or in a header.
-import { spawnSync } from "node:child_process";
 import { isGitConfig } from "../../policy/read-only/git-settings.ts";
+import type { Locator } from "../../shell/disk.ts";
 import { regularFileText } from "./files.ts";
-
-/** The settings that a call prints: one file, or all that git reads in a directory. */
-export interface ShownSettings {
-  readonly kind: "file" | "directory";
-  readonly path: string;
-  readonly arrivesWhole: boolean;
-}
+import { settingsIn } from "./git-config.ts";
+import type { ShownSettings, Sources } from "./sources.ts";
 
 export const MASK = "***";
 
-/** A URL's password with a name that is long enough to be a token, such a name alone, a password, or a header's value. */
-const CREDENTIAL =
-  /(?<=:\/\/)[^\s/":]{20,}(?::[^\s/"]*)?(?=@)|(?<=:\/\/[^\s/":]{0,19}:)[^\s/"]+(?=@)|(?<=authorization: (?:basic|bearer|token) )[^\s"]+/gi;
+/** A URL's name and password, or a name alone that is long enough to be a token. */
+const IN_URL = /:\/\/([^\s/":]{0,19}:)?(?:(?<=:)[^\s/"]+|(?<=\/)[^\s/":]{20}[^\s/"]*)@/g;
+const IN_HEADER = /(authorization: (?:basic|bearer|token) )[^\s"]+/gi;
+const GIT_SCHEME = /(?:https?|ftps?|ssh|git|socks\w*)$/i;
+const LONGEST_SCHEME = 8;
 /** A line as git writes it into a config file. */
 const SETTING = /\t(?:push)?url = \w+:\/\/|\[url "|\textraheader = /i;
-const TIMEOUT_MS = 5000;
 
-export function holdsCredential(text: string): boolean {
-  return /:\/\/|authorization: /i.test(text) && text.search(CREDENTIAL) >= 0;
+function holdsCredential(text: string): boolean {
+  return (text.includes("@") && text.search(IN_URL) >= 0) || text.search(IN_HEADER) >= 0;
 }
 
-/** Undefined if git was there but gave no answer. */
-function settingsIn(directory: string): string | undefined {
-  const args = ["-C", directory, "config", "--list"];
-  const { stdout, error } = spawnSync("git", args, { encoding: "utf8", timeout: TIMEOUT_MS });
-  if (!error) return stdout;
-  return (error as NodeJS.ErrnoException).code === "ENOENT" ? "" : undefined;
-}
-
-function mayHoldCredential({ kind, path }: Omit<ShownSettings, "arrivesWhole">): boolean {
-  const text = kind === "file" ? regularFileText(path) : settingsIn(path);
-  return text === undefined || holdsCredential(text);
+function mayHoldCredential(settings: string | undefined): boolean {
+  return settings === undefined || holdsCredential(settings);
 }
 
 export function isConfigWithCredential(path: string): boolean {
-  return isGitConfig(path) && mayHoldCredential({ kind: "file", path });
+  return isGitConfig(path) && mayHoldCredential(regularFileText(path));
 }
 
 export class CredentialMask {
-  /** A filter has cut or rewritten lines that may hold a credential, so it cannot be found. */
-  readonly isDefeated: boolean;
-  readonly #showsSettings: boolean;
-  readonly #directory: string;
-  #isOwn: ((credential: string) => boolean) | undefined;
+  readonly #sources: Sources;
+  readonly #locator: Locator;
+  #known: ReadonlySet<string> | undefined;
 
-  constructor(shown: readonly ShownSettings[], directory: string) {
-    const reshaped = new Map(shown.filter(({ arrivesWhole }) => !arrivesWhole).map((one) => [one.path, one]));
-    this.isDefeated = [...reshaped.values()].some(mayHoldCredential);
-    this.#showsSettings = shown.length > 0;
-    this.#directory = directory;
+  constructor(sources: Sources, locator: Locator) {
+    this.#sources = sources;
+    this.#locator = locator;
   }
 
-  /** Other text keeps its URLs, or an edit that quotes it would go wrong. Only the repository's own credentials go. */
-  apply(line: string): string {
-    if (!holdsCredential(line)) return line;
-    if (this.#showsSettings || SETTING.test(line)) return line.replace(CREDENTIAL, MASK);
-    this.#isOwn ??= this.#ownCredentials();
-    return line.replace(CREDENTIAL, (credential) => (this.#isOwn?.(credential) ? MASK : credential));
+  /** Whether a filter has cut or rewritten lines that may hold a credential, so that it cannot be found. */
+  isDefeated(): boolean {
+    return this.#textsOf(this.#sources.settings.filter(({ arrivesWhole }) => !arrivesWhole)).some(mayHoldCredential);
   }
 
-  #ownCredentials(): (credential: string) => boolean {
-    const settings = settingsIn(this.#directory);
-    const own = new Set(settings?.match(CREDENTIAL));
-    return (credential) => settings === undefined || own.has(credential);
+  /** Other text keeps its URLs, or an edit that quotes it would go wrong. */
+  apply(text: string): string {
+    if (!holdsCredential(text)) return text;
+    const { settings, mayPrintAnyFile } = this.#sources;
+    const mayBeSetting = settings.length > 0 || (mayPrintAnyFile && SETTING.test(text));
+    const inUrl = (found: string, name: string | undefined, at: number): string => {
+      const mayBeRemote = mayBeSetting && GIT_SCHEME.test(text.slice(Math.max(0, at - LONGEST_SCHEME), at));
+      return mayBeRemote || this.#isKnown(found) ? `://${name ?? ""}${MASK}@` : found;
+    };
+    const inHeader = (found: string, name: string): string =>
+      mayBeSetting || this.#isKnown(found) ? name + MASK : found;
+    return text.replace(IN_URL, inUrl).replace(IN_HEADER, inHeader);
+  }
+
+  /** Whether the workspace's settings hold it, or those that the call prints. */
+  #isKnown(credential: string): boolean {
+    if (!this.#known) {
+      const { cwd, startDir = cwd } = this.#locator.place;
+      const text = this.#textsOf([{ kind: "directory", path: startDir }, ...this.#sources.settings]).join("\n");
+      this.#known = new Set([IN_URL, IN_HEADER].flatMap((pattern) => text.match(pattern) ?? []));
+    }
+    return this.#known.has(credential);
+  }
+
+  #textsOf(settings: readonly Pick<ShownSettings, "kind" | "path">[]): (string | undefined)[] {
+    return [...new Map(settings.map(({ kind, path }) => [path, kind]))].flatMap(([path, kind]) =>
+      kind === "file" ? [regularFileText(path)] : settingsIn(path, this.#locator),
+    );
   }
 }

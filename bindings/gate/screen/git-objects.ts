@@ -8,6 +8,8 @@ export interface Hashes {
 
 const HASH = /(?<=^|-g|\.\.|^\^)[\da-f]{4,64}(?=$|[:^~.@])/gi;
 const TIMEOUT_MS = 5000;
+/** A partial clone fetches an object that it lacks, through any program that its config names. */
+const NO_FETCH = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
 
 export function hashesIn(operands: readonly string[]): string[] {
   return operands.flatMap((operand) => operand.match(HASH) ?? []);
@@ -16,7 +18,12 @@ export function hashesIn(operands: readonly string[]): string[] {
 /** The first hash that is a file's or a folder's, or that git could not be asked about. The empty tree hides nothing. */
 export function namelessObject({ directory, hashes }: Hashes): string | undefined {
   const args = ["-C", directory, "cat-file", "--batch-check=%(objecttype) %(objectsize)"];
-  const { stdout, error } = spawnSync("git", args, { input: hashes.join("\n"), encoding: "utf8", timeout: TIMEOUT_MS });
+  const { stdout, error } = spawnSync("git", args, {
+    input: hashes.join("\n"),
+    env: { ...process.env, ...NO_FETCH },
+    encoding: "utf8",
+    timeout: TIMEOUT_MS,
+  });
   // Outside a repository git ends without reading, and the call has printed no object either.
   if (error && (error as NodeJS.ErrnoException).code !== "EPIPE") return hashes[0];
   const answers = stdout.split("\n");

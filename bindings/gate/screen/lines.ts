@@ -12,6 +12,7 @@ const SEPARATOR = /(?<!^[A-Za-z](?=:[/\\]))[:=-]|\t/g;
 const QUOTED_NAME = /^"(?:[^"\\]|\\.)*"(?=[:=-])/;
 /** What follows a name that ends in a new line. */
 const AFTER_NAME = [":", "=", "-", "\t", "/"];
+const GIT_QUOTE = '"';
 const LONGEST_PATH = 4096;
 const LONGEST_NAME = 255;
 const MOST_OPENERS = 128;
@@ -58,17 +59,20 @@ export class LineOrigins {
     this.#sources = sources;
     this.#locator = locator;
     const entries = searched.flatMap((directory) => [...this.#entriesOf(directory)]);
-    this.#openers = fewStartsOf([...operands, ...entries, "./", "../", '"']);
+    const firstLines = [...operands, ...entries].map((name) => name.replace(/(?<=.)\n.*/s, ""));
+    this.#openers = fewStartsOf([...firstLines, "./", "../", GIT_QUOTE]);
     this.#broken = new BrokenNames(locator);
     // Any clone can hold a link with such a name, and here the name's first part may not be seen.
-    this.#mayMissNames = isCut || sources.mayJoinLines || sources.mayDropLines;
-    if (this.#mayMissNames) this.#broken.lookBelow(followed);
+    this.#mayMissNames = isCut || sources.mayDropLines;
+    if (this.#mayMissNames || sources.mayJoinLines) this.#broken.lookBelow(followed);
+    if (sources.mayJoinLines) this.#broken.lookBehind("", searched);
   }
 
   *of(line: string): Generator<string> {
     const { searched, followed, mayJoinLines } = this.#sources;
     const isWhole = this.#isWholeLine(line);
     if (!isWhole || followed.length > 0) this.#broken.lookBehind(line.slice(0, LONGEST_PATH), searched);
+    if (mayJoinLines) this.#lookBehindJoins(line.slice(-LONGEST_PATH));
     const mayEndBrokenName = this.#mayEndBrokenName(line);
     for (let start = line; ; start = start.replace(NUMBER, "")) {
       yield* this.#atStart(start);
@@ -82,6 +86,17 @@ export class LineOrigins {
       for (const at of positionsOf(opener, line)) {
         for (const name of namesAtStart(line.slice(at))) if (this.#isFile(name)) yield name;
       }
+    }
+  }
+
+  /** The first part of a name with a new line may stand at the end of another command's unfinished line. */
+  #lookBehindJoins(line: string): void {
+    const lastSlash = line.lastIndexOf("/");
+    if (lastSlash < 0) return;
+    for (const opener of this.#openers) {
+      if (opener === GIT_QUOTE) continue;
+      for (let at = line.indexOf(opener, 1); at >= 0 && at <= lastSlash; at = line.indexOf(opener, at + 1))
+        this.#broken.lookBehind(line.slice(at), this.#sources.searched);
     }
   }
 

@@ -6,7 +6,7 @@ import type { Inspector } from "../../policy/inspector.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Locator } from "../../shell/disk.ts";
 import { objects } from "../outcome.ts";
-import { CredentialMask, holdsCredential, isConfigWithCredential, MASK } from "./credentials.ts";
+import { CredentialMask, isConfigWithCredential, MASK } from "./credentials.ts";
 import { DiffScreen } from "./diff.ts";
 import { namelessObject } from "./git-objects.ts";
 import { LineOrigins } from "./lines.ts";
@@ -81,26 +81,33 @@ export class Screen {
   readonly #known = new Map<string, boolean>();
   #hasMasked = false;
 
-  private constructor(policy: Policy, locator: Locator, sources: Sources, approved: Decision | undefined) {
-    const { cwd, startDir = cwd } = locator.place;
+  private constructor(
+    policy: Policy,
+    locator: Locator,
+    sources: Sources,
+    mask: CredentialMask | undefined,
+    approved: Decision | undefined,
+  ) {
     this.#inspector = policy.inspector;
     this.#locator = locator;
     this.#sources = sources;
     this.#approved = approvedPaths(approved);
     this.#onlyDenied = policy.settings.yoloMode;
-    this.#mask = this.#onlyDenied ? undefined : new CredentialMask(sources.settings, startDir);
-    this.#untraceable = this.#mask?.isDefeated ? RESHAPED_SETTINGS : namelessSource(sources, approved);
+    this.#mask = mask;
+    this.#untraceable = mask?.isDefeated() ? RESHAPED_SETTINGS : namelessSource(sources, approved);
   }
 
   /**
-   * Undefined if the call prints neither git's settings nor a file that it does not name, and its `output` holds no
-   * credential. `approved` is what someone let it do.
+   * Undefined if the call prints neither git's settings nor a file that it does not name, and its `outputs` hold
+   * nothing to mask. `approved` is what someone let it do.
    */
-  static for(call: Call, policy: Policy, approved?: Decision, output = ""): Screen | undefined {
+  static for(call: Call, policy: Policy, approved?: Decision, ...outputs: string[]): Screen | undefined {
     const locator = new Locator(policy.inspector.place);
     const sources = sourcesOf(call, policy.inspector, locator);
     const hasSources = sources.searched.length + sources.diffed.length + sources.settings.length > 0;
-    return hasSources || holdsCredential(output) ? new Screen(policy, locator, sources, approved) : undefined;
+    const mask = policy.settings.yoloMode ? undefined : new CredentialMask(sources, locator);
+    const isNeeded = hasSources || (mask !== undefined && outputs.some((output) => mask.apply(output) !== output));
+    return isNeeded ? new Screen(policy, locator, sources, mask, approved) : undefined;
   }
 
   /** With `isCut`, the text is the end of a longer one. */

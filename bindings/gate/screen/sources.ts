@@ -1,4 +1,5 @@
 // Which kinds of file content a call may print, and the directories that its file names start from.
+import { isFileTool } from "../../policy/config/schema.ts";
 import { type Call, commandsIn } from "../../policy/decision.ts";
 import type { Inspector } from "../../policy/inspector.ts";
 import { arrivesWhole, isGitConfig, keepsLinesWhole } from "../../policy/read-only/git-settings.ts";
@@ -6,9 +7,15 @@ import { repositoryAt } from "../../policy/read-only/repository.ts";
 import { toolPaths } from "../../policy/tool-paths.ts";
 import type { Arg } from "../../shell/arguments.ts";
 import type { Locator } from "../../shell/disk.ts";
-import type { Unit } from "../../shell/unit.ts";
-import type { ShownSettings } from "./credentials.ts";
+import type { Output, Unit } from "../../shell/unit.ts";
 import { type Hashes, hashesIn } from "./git-objects.ts";
+
+/** The settings that a call prints: one file, or all that git reads in a directory. */
+export interface ShownSettings {
+  readonly kind: "file" | "directory";
+  readonly path: string;
+  readonly arrivesWhole: boolean;
+}
 
 export interface Sources {
   /** Where the names at the start of lines are from. Empty if nothing searches. */
@@ -28,8 +35,10 @@ export interface Sources {
   hasHistory: boolean;
   /** One command's output may start on the unfinished last line of another's. */
   mayJoinLines: boolean;
-  /** A filter may drop or move a line and keep a later one. */
+  /** A filter may drop or move a search's line and keep a later one. */
   mayDropLines: boolean;
+  /** It does more than print files whose names can be seen, in the call or in its output. */
+  mayPrintAnyFile: boolean;
 }
 
 const SEARCHERS = new Set(["grep", "egrep", "fgrep", "ggrep", "rg", "ag", "ack", "ugrep"]);
@@ -37,7 +46,8 @@ const KEEPS_LINE_ENDS = new Set(["head", "tail", "sort", "uniq"]);
 const SHOWS_OBJECTS = /^(?:show|grep|diff(?:-\w+)?)$/;
 const GIT_DIFFS = /^(?:diff(?:-\w+)?|log|show|status|stash|format-patch|whatchanged|reflog|range-diff|commit)$/;
 /** A word with which `git config` may print a URL or a header. */
-const REACHES_URL = /url|remote|header|proxy|^-[a-z]*l|^--l|^list$|^--(?:get-)?r/i;
+const REACHES_URL = /url|remote|header|proxy|^-[a-z]*l|^--li|^list$|^--(?:get-)?r/i;
+const CHANGES_REMOTE = /^(?:add|remove|rm|rename|set-\w+)$/;
 
 function followsLinks(program: string, { expanded }: Unit): boolean {
   const option = program === "rg" ? /^-\w*L|^--follow/ : /^-\w*[RS]|^--der/;
@@ -53,7 +63,8 @@ function rootsOf(unit: Unit, directories: readonly string[], inspector: Inspecto
 function printsSettings([, subcommand, ...rest]: readonly Arg[]): boolean {
   if (subcommand?.text === "config") return rest.some(({ text, isDynamic }) => isDynamic || REACHES_URL.test(text));
   if (subcommand?.text === "ls-remote") return rest.some(({ text }) => text.startsWith("--g"));
-  return (subcommand?.text === "remote" || subcommand?.text === "var") && rest.length > 0;
+  if (subcommand?.text === "var") return rest.some(({ text, isDynamic }) => isDynamic || text === "-l");
+  return subcommand?.text === "remote" && rest[0] !== undefined && !CHANGES_REMOTE.test(rest[0].text);
 }
 
 function addConfigFiles(sources: Sources, paths: readonly string[], isWhole: () => boolean, locator: Locator): void {
@@ -70,30 +81,43 @@ function pathsNamedBy({ expanded, redirects }: Unit, directories: readonly strin
   return directories.flatMap((directory) => [...names].map((name) => place.paths.place(directory, name)));
 }
 
-function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
-  const { paths, cwd, startDir = cwd } = locator.place;
-  for (const inner of unit.inner) addUnit(sources, inner, inspector, locator);
-  const words = inspector.wordsOf(unit);
-  const [program = "", subcommand = ""] = words.map(({ text }) => text);
-  let directories = unit.directories.known.length > 0 ? unit.directories.known : [startDir];
-  const isWhole = () =>
-    (program === "git" ? subcommand === "config" : keepsLinesWhole(words)) && arrivesWhole(unit.output);
-  addConfigFiles(sources, pathsNamedBy(unit, directories, locator), isWhole, locator);
-  if (program !== "git" && (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator))) return;
-  const operands = unit.expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
-  if (program !== "git" || subcommand === "grep") for (const operand of operands) sources.operands.push(operand);
-  if (program !== "git") {
-    sources.searched.push(...directories);
-    const roots = followsLinks(program, unit) ? sources.followed : sources.roots;
-    for (const root of rootsOf(unit, directories, inspector, locator)) roots.push(root);
-    return;
-  }
+function operandsOf({ expanded }: Unit): string[] {
+  return expanded.slice(1).flatMap(({ text }) => (text === "" || text.startsWith("-") ? [] : text));
+}
 
+/** Whether the agent gets the output from its start, with no line left out before the last. */
+function arrivesFromStart(output: Output): boolean {
+  let last = output;
+  while (last.kind === "pipe" && last.reader?.args[0]?.text === "head") last = last.reader.output;
+  return last.kind === "agent";
+}
+
+function printsOnlyWhatItNames({ args, inner }: Unit): boolean {
+  const isPlain = inner.length === 0 && !args.some(({ isDynamic }) => isDynamic);
+  return isPlain && (args[0]?.text === "cd" || keepsLinesWhole(args));
+}
+
+/** Where git runs, after each `-C`. */
+function gitDirectories(
+  unit: Unit,
+  words: readonly Arg[],
+  starts: readonly string[],
+  { place }: Locator,
+): readonly string[] {
   const globalOptions = unit.args.slice(0, unit.args.length - words.length + 1);
-  for (const [index, { text }] of globalOptions.entries()) {
-    if (globalOptions[index - 1]?.text === "-C")
-      directories = directories.map((directory) => paths.place(directory, text));
-  }
+  const moves = globalOptions.filter((_, index) => globalOptions[index - 1]?.text === "-C");
+  return starts.map((start) => moves.reduce((directory, { text }) => place.paths.place(directory, text), start));
+}
+
+function addGit(
+  sources: Sources,
+  unit: Unit,
+  words: readonly Arg[],
+  directories: readonly string[],
+  locator: Locator,
+): void {
+  const subcommand = words[1]?.text ?? "";
+  const operands = operandsOf(unit);
   if (printsSettings(words))
     for (const path of directories)
       sources.settings.push({ kind: "directory", path, arrivesWhole: arrivesWhole(unit.output) });
@@ -103,6 +127,7 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
   const hashes = SHOWS_OBJECTS.test(subcommand) ? hashesIn(operands) : [];
   if (hashes.length > 0) sources.objects.push(...directories.map((directory) => ({ directory, hashes })));
   if (subcommand === "grep") {
+    for (const operand of operands) sources.operands.push(operand);
     sources.hasHistory = true;
     sources.searched.push(...directories);
     if (has("--full-name") || operands.some((operand) => /^[^:\s]+:\S/.test(operand))) sources.searched.push(...tops);
@@ -110,6 +135,23 @@ function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Lo
     sources.diffed.push(...tops);
     if (has("--no-index") || has("--relative")) sources.diffed.push(...directories);
   }
+}
+
+function addUnit(sources: Sources, unit: Unit, inspector: Inspector, locator: Locator): void {
+  const { cwd, startDir = cwd } = locator.place;
+  for (const inner of unit.inner) addUnit(sources, inner, inspector, locator);
+  const words = inspector.wordsOf(unit);
+  const program = words[0]?.text ?? "";
+  const directories = unit.directories.known.length > 0 ? unit.directories.known : [startDir];
+  const isWhole = () =>
+    (program === "git" ? words[1]?.text === "config" : keepsLinesWhole(words)) && arrivesWhole(unit.output);
+  addConfigFiles(sources, pathsNamedBy(unit, directories, locator), isWhole, locator);
+  if (program === "git") addGit(sources, unit, words, gitDirectories(unit, words, directories, locator), locator);
+  if (!SEARCHERS.has(program) || inspector.showsOnlyNamed(unit, locator)) return;
+  for (const operand of operandsOf(unit)) sources.operands.push(operand);
+  sources.searched.push(...directories);
+  const roots = followsLinks(program, unit) ? sources.followed : sources.roots;
+  for (const root of rootsOf(unit, directories, inspector, locator)) roots.push(root);
 }
 
 /** Whether it may write to the output itself, or cut what another wrote in the middle of a line. */
@@ -132,6 +174,7 @@ export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): S
     hasHistory: false,
     mayJoinLines: false,
     mayDropLines: false,
+    mayPrintAnyFile: !isFileTool(call.tool) && call.tool !== "bash",
   };
   if (call.tool === "grep" || call.tool === "read") {
     const named = toolPaths(String(call.input.path ?? ""), locator);
@@ -140,8 +183,15 @@ export function sourcesOf(call: Call, inspector: Inspector, locator: Locator): S
       sources.searched.push(...named.filter((path) => locator.locate(path).kind === "directory"));
   }
   const units = commandsIn(call).flatMap((command) => inspector.unitsOf(command));
-  for (const unit of units) addUnit(sources, unit, inspector, locator);
-  sources.mayDropLines = units.some(({ output }) => output.kind === "pipe" && output.reader?.args[0]?.text !== "head");
+  const rootCount = () => sources.roots.length + sources.followed.length;
+  for (const unit of units) {
+    const before = rootCount();
+    addUnit(sources, unit, inspector, locator);
+    const searches = rootCount() > before;
+    // A wrapper may filter what it runs.
+    sources.mayDropLines ||= searches && (unit.inner.length > 1 || !arrivesFromStart(unit.output));
+    sources.mayPrintAnyFile ||= !printsOnlyWhatItNames(unit);
+  }
   const mayJoinLines = units.filter(mayLeaveLineOpen).length > 1 || units.some(({ inner }) => inner.length > 1);
   return { ...sources, searched: [...new Set(sources.searched)], diffed: [...new Set(sources.diffed)], mayJoinLines };
 }
