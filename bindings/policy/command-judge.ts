@@ -1,35 +1,20 @@
-// The votes of a bash call: each command, each path that it names, and the call as a pipeline or list.
-import { HOLE } from "../kernel/kernel.ts";
-import type { Lattice } from "../kernel/lattice.ts";
+// The votes of a bash call: each command with its paths, and the call as a pipeline or list.
 import type { Arg } from "../shell/arguments.ts";
 import type { Locator } from "../shell/disk.ts";
-import type { FileRedirect, Unit } from "../shell/unit.ts";
+import type { Unit } from "../shell/unit.ts";
 import type { Line } from "../shell/walker.ts";
 import type { Wrappers } from "../shell/wrappers.ts";
+import { chainReadings } from "./chain-readings.ts";
+import type { CommandParts } from "./command-parts.ts";
 import type { Rule } from "./config/layer.ts";
 import { type Verdict, type Vote, vote } from "./decision.ts";
-import type { Defaults, Matches } from "./defaults.ts";
-import type { PathJudge } from "./path-judge.ts";
-import { isPipe, type PathUse, shellUses, withoutRepeats } from "./path-uses.ts";
-import type { Exemption, Exemptions } from "./read-only/exemption.ts";
-import { type ChainRules, chainVote, type Link } from "./rules/chain-rules.ts";
+import type { Matches } from "./defaults.ts";
+import type { Exemption } from "./read-only/exemption.ts";
+import { chainVote } from "./rules/chain-rules.ts";
 import { commandGuard, guardedVotes } from "./rules/command-guards.ts";
-import type { CommandRules } from "./rules/command-rules.ts";
 import { openingOf, openWords, plainSpelling, textOf, undisguised, withOwnCase } from "./spellings.ts";
+import { UnitPaths } from "./unit-paths.ts";
 
-export interface CommandParts {
-  readonly lattice: Lattice;
-  readonly defaults: Defaults;
-  readonly rules: CommandRules;
-  readonly chains: ChainRules;
-  readonly paths: PathJudge;
-  readonly exemptions: Exemptions;
-  readonly wrappers: Wrappers;
-  /** Files that writing to changes nothing. */
-  readonly sinks: readonly string[];
-}
-
-const NONE: readonly never[] = [];
 /** Keeps the place of a command's vote, which comes before those of its paths. */
 const RESERVED = vote("command", "", undefined);
 
@@ -43,12 +28,6 @@ function covers({ action, pattern }: Rule, steering: readonly Arg[]): boolean {
   if (action !== "allow") return true;
   const names = pattern.split(/\W+/);
   return steering.every(({ text }) => names.includes(text.replace(/\+?=.*/s, "")));
-}
-
-/** Adds the innermost commands of a unit, in order. The first is joined as the unit is. */
-function addLinks(links: Link[], { args, inner }: Unit, joinedBy: Link["joinedBy"], wrappers: Wrappers): void {
-  if (inner.length === 0) links.push({ joinedBy, text: textOf(undisguised(args, wrappers)) });
-  for (const unit of inner) addLinks(links, unit, unit === inner[0] ? joinedBy : unit.joinedBy, wrappers);
 }
 
 /** Why the command, or one inside it, is guarded. */
@@ -69,9 +48,11 @@ function isDynamic(arg: Arg): boolean {
 
 export class CommandJudge {
   readonly #parts: CommandParts;
+  readonly #paths: UnitPaths;
 
   constructor(parts: CommandParts) {
     this.#parts = parts;
+    this.#paths = new UnitPaths(parts);
   }
 
   judge(text: string, { units, parses }: Line, locator: Locator): Vote[] {
@@ -93,22 +74,14 @@ export class CommandJudge {
   #chainVerdict(text: string, units: readonly Unit[]): Verdict | undefined {
     const { chains, wrappers } = this.#parts;
     const standsAlone = units.length === 1 && units[0]?.inner.length === 0 && !text.includes("&");
-    if (chains.isEmpty || standsAlone) return undefined;
-    const outer = units.map((unit) => ({ joinedBy: unit.joinedBy, text: plainSpelling(unit) }));
-    const inner: Link[] = [];
-    for (const unit of units) addLinks(inner, unit, unit.joinedBy, wrappers);
-    const isSame = outer.length === inner.length && outer.every((link, index) => link.text === inner[index]?.text);
-    const readings = isSame ? [outer] : [outer, inner];
-    if (units.some(({ prefixed }) => prefixed.length > 0))
-      readings.push(units.map(({ joinedBy, prefixed, args }) => ({ joinedBy, text: textOf(prefixed[0] ?? args) })));
-    return chains.match(text, readings);
+    return chains.isEmpty || standsAlone ? undefined : chains.match(text, chainReadings(units, wrappers));
   }
 
   /** Without `mayMatch`, no rule but a bare `*` can match any spelling of the unit. */
   #judgeUnit(votes: Vote[], given: Unit, mayMatch: boolean, locator: Locator): void {
     const { lattice, defaults, rules, wrappers } = this.#parts;
     const position = votes.push(RESERVED) - 1;
-    const exemption = this.#judgePaths(votes, given, locator);
+    const exemption = this.#paths.judge(votes, given, locator);
     const unit = exemption.coversInner ? { ...given, opaque: undefined } : given;
     const unknown =
       unit.opaque ?? (exemption.cancel === "dynamic-arg" ? "an argument is not known before it runs" : undefined);
@@ -203,53 +176,5 @@ export class CommandJudge {
       rule ??
       (byFlags?.basis.kind === "rule" && lattice.outranks(byFlags.action, action) ? byFlags.basis.rule : undefined)
     );
-  }
-
-  #judgePaths(votes: Vote[], unit: Unit, locator: Locator): Exemption {
-    const { exemptions, paths, sinks } = this.#parts;
-    const { directories, redirects, listed, inner } = unit;
-    const real = redirects.length > 0 ? this.#withoutSinks(redirects, locator) : NONE;
-    const written = real.length > 0 ? real.find(({ writes }) => writes)?.target.text : undefined;
-    const exemption = exemptions.examine(
-      unit,
-      written && locator.place.paths.resolve(directories.known[0] ?? HOLE, written),
-      locator,
-    );
-    const uses = listed.length + real.length > 0 ? [...exemption.paths, ...shellUses(listed, real)] : exemption.paths;
-    const distinct = withoutRepeats(uses);
-    for (let index = 0; index < distinct.length; index++) {
-      const use = distinct[index] as PathUse;
-      if (!sinks.includes(use.path)) paths.judgeUse(votes, use, directories, locator);
-    }
-    if (real.length > 0) this.#judgeRedirects(votes, real, unit, locator);
-    if (inner.length > 0 && !exemption.coversInner)
-      for (const command of inner) this.#judgePaths(votes, command, locator);
-    return exemption;
-  }
-
-  #judgeRedirects(votes: Vote[], redirects: readonly FileRedirect[], unit: Unit, locator: Locator): void {
-    for (const { target, writes } of redirects)
-      if (writes && !isPipe(target)) this.#judgeRedirect(votes, target, unit, locator);
-  }
-
-  #withoutSinks(redirects: readonly FileRedirect[], { place }: Locator): FileRedirect[] {
-    const isSink = (path: string) =>
-      this.#parts.sinks.includes(path) || (place.paths.isWindows && path.toUpperCase() === "NUL");
-    return redirects.filter(({ target }) => !isSink(target.text));
-  }
-
-  /** A redirect writes as the `write` tool does. Only a bare `*` allow stands in for that tool's default. */
-  #judgeRedirect(votes: Vote[], target: Arg, { directories }: Unit, locator: Locator): void {
-    const { paths, rules, defaults } = this.#parts;
-    const isCovered = (rules.bare.global ?? (defaults.floor ? undefined : rules.bare.project))?.action === "allow";
-    const mayBeAnywhere = target.isDynamic || directories.lost;
-    const placed = target.isDynamic
-      ? []
-      : directories.known.map((directory) => locator.place.paths.place(directory, target.text));
-    const located = placed.map((path) => locator.locate(path).forms);
-    for (const forms of mayBeAnywhere ? [...located, [locator.place.paths.place(`/${HOLE}`, target.text)]] : located) {
-      const verdict = paths.onToolSurface("write", forms, !isCovered);
-      if (verdict) votes.push(vote("redirect", forms[0] as string, verdict, "write"));
-    }
   }
 }

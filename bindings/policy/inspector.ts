@@ -6,7 +6,7 @@ import type { Arg } from "../shell/arguments.ts";
 import { Locator, type Place } from "../shell/disk.ts";
 import type { Unit } from "../shell/unit.ts";
 import type { Line } from "../shell/walker.ts";
-import type { CommandParts } from "./command-judge.ts";
+import type { CommandParts } from "./command-parts.ts";
 import { type Vote, vote } from "./decision.ts";
 import { chainIn } from "./rules/chain-rules.ts";
 import { isBare, variantsOf } from "./rules/command-rules.ts";
