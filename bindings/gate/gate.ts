@@ -34,6 +34,7 @@ type Background = Question["background"];
 const ALLOWED: Ruling = { allowed: true, source: "policy" };
 const DENIED: Ruling = { allowed: false, source: "policy" };
 const GRANTED: Ruling = { allowed: true, source: "session-grant" };
+const TRIPPED: Ruling = { allowed: false, source: "circuit-breaker" };
 export const NO_MODEL = "no reviewer.model is set";
 
 /** All that rests on what the user has said so far. */
@@ -72,8 +73,7 @@ export class Gate {
   /** It waits only when it must, since most calls are settled in microseconds. `given` stands in for the policy's decision. */
   judge(request: Request, host: Host, given?: Decision): Eventually<Outcome> {
     if (request.origin === "agent") {
-      if (this.breaker.isTripped)
-        return { request, decision: NO_DECISION, ruling: { allowed: false, source: "circuit-breaker" }, endsRun: true };
+      if (this.breaker.isTripped) return { request, decision: NO_DECISION, ruling: TRIPPED, endsRun: true };
       this.memory.classifier.countCall();
     }
     const decision = given ?? host.policy.decideNow(request);
@@ -83,7 +83,7 @@ export class Gate {
   }
 
   #follow(request: Request, decision: Decision, host: Host): Eventually<Outcome> {
-    const ruling = this.#rule(request, decision, host);
+    const ruling = this.#settled(request, decision, host) ?? this.#escalate(request, decision, host);
     if (ruling instanceof Promise) return ruling.then((late) => this.#conclude(request, decision, late, host));
     return this.#conclude(request, decision, ruling, host);
   }
@@ -92,7 +92,7 @@ export class Gate {
     const counts = request.origin === "agent" && ruling.circumstance !== "aborted";
     // The breaker may have tripped while this call waited for its answer.
     if (counts && this.breaker.isTripped && ruling.source !== "human") {
-      return { request, decision, ruling: { allowed: false, source: "circuit-breaker" }, endsRun: true };
+      return { request, decision, ruling: TRIPPED, endsRun: true };
     }
     if (counts) this.breaker.record(ruling.allowed, policy.settings.circuitBreaker);
     const wasRefused = !ruling.allowed && (ruling.problem === undefined || ruling.source === "human");
@@ -103,10 +103,14 @@ export class Gate {
     return { request, decision, ruling, endsRun: counts && !ruling.allowed && this.breaker.isTripped };
   }
 
-  #rule(request: Request, decision: Decision, host: Host): Eventually<Ruling> {
+  /** The ruling, if it takes neither a reviewer nor a person. */
+  #settled(request: Request, decision: Decision, host: Host): Ruling | undefined {
     if (decision.action === "allow") return ALLOWED;
     if (decision.action === "deny") return DENIED;
-    if (this.#isGranted(request, decision, host)) return GRANTED;
+    return this.#isGranted(request, decision, host) ? GRANTED : undefined;
+  }
+
+  #escalate(request: Request, decision: Decision, host: Host): Eventually<Ruling> {
     const skipsReview = request.origin === "user" && !host.policy.settings.userBashPolicy.autoReview;
     return decision.action === "ask" || skipsReview
       ? this.#ask(request, decision, host, {})
@@ -190,8 +194,8 @@ export class Gate {
       // An earlier dialog's answer may have settled this call too.
       const { policy, signal } = host;
       const current = await policy.decide(request);
-      if (current.action === "allow" || current.action === "deny") return current.action === "allow" ? ALLOWED : DENIED;
-      if (this.#isGranted(request, current, host)) return GRANTED;
+      const settled = this.#settled(request, current, host);
+      if (settled) return settled;
       const grants = host.mayGrant ? this.memory.grants : undefined;
       return askPerson({
         request,

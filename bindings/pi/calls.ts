@@ -5,7 +5,8 @@ import type {
   UserBashEvent,
   UserBashEventResult,
 } from "@earendil-works/pi-coding-agent";
-import { messageFor, type Outcome, type Request } from "../gate/outcome.ts";
+import type { Outcome, Request } from "../gate/outcome.ts";
+import { messageFor } from "../gate/wording.ts";
 import type { Batch } from "./batch.ts";
 import { realInputOf } from "./real-input.ts";
 import type { Context } from "./runtime.ts";

@@ -1,5 +1,6 @@
 // "Always": an allow rule added to a config file, at a place where it overrides nothing that it should not.
 import { isVerdict, type LayerName, type Rule } from "../../policy/config/layer.ts";
+import { isShellTool } from "../../policy/config/schema.ts";
 import { propertiesOf } from "../../policy/config/source.ts";
 import type { Call } from "../../policy/decision.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -43,10 +44,7 @@ export function withRules(text: string, patterns: readonly Pattern[], overridden
 function weakensEarlierRule(added: Rule, trial: Policy, overridden: readonly string[]): boolean {
   const { inspector, rules } = trial;
   const spelled = ({ pattern, surface }: Rule): string =>
-    absolute(
-      { surface, text: pattern, kind: surface === "bash" || surface === "powershell" ? "command" : "file" },
-      inspector,
-    );
+    absolute({ surface, text: pattern, kind: isShellTool(surface) ? "command" : "file" }, inspector);
   return rules.slice(0, rules.indexOf(added)).some((rule) => {
     if (rule.layer !== added.layer || rule.surface !== added.surface || overridden.includes(rule.pattern)) return false;
     if (rule.action === "allow" || inspector.isChain(rule.pattern)) return false;

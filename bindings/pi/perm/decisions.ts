@@ -1,5 +1,6 @@
 // `/perm why`, `/perm check` and `/perm log`.
-import { describeRuling, type Outcome, objects } from "../../gate/outcome.ts";
+import { type Outcome, objects } from "../../gate/outcome.ts";
+import { describeRuling } from "../../gate/wording.ts";
 import type { Decision } from "../../policy/decision.ts";
 import { brief, counted, describeDecision } from "../../policy/explain.ts";
 import { shortPath } from "../runtime.ts";

@@ -1,5 +1,6 @@
 // A stack's tool policy in Pi: it narrows the active tools, and the gate denies the rest.
-import { messageFor, type Request } from "../../gate/outcome.ts";
+import type { Request } from "../../gate/outcome.ts";
+import { messageFor } from "../../gate/wording.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { explain } from "../../policy/explain.ts";
 import { namesKept, toolDenial } from "../../roles/stack/name-filter.ts";
