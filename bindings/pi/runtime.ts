@@ -39,6 +39,13 @@ export async function tellResult(context: Context, work: () => string | Promise<
   }
 }
 
+/** A failed completion would end Pi, as when an update has replaced code that is not loaded yet. Enter reports it. */
+export function completions<Items>(
+  complete: (line: string) => Promise<Items>,
+): (line: string) => Promise<Items | null> {
+  return (line) => complete(line).catch(() => null);
+}
+
 /** For display: from the workspace or the home folder, where it is inside one. */
 export function shortPath({ cwd }: Context, path: string): string {
   if (path.startsWith(cwd + sep)) return visible(path.slice(cwd.length + 1));

@@ -1,8 +1,9 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, CONFIG, call, createPi, temporaryFolder } from "../support/pi.ts";
 import { ROOT } from "../support/setup.mjs";
+import { openTerminal } from "../support/terminal.ts";
 
 const RELOADER = `export default (pi) => pi.registerCommand("again", { handler: (_, context) => context.reload() });`;
 
@@ -35,6 +36,20 @@ test("a kernel that fails to load on /reload blocks every call with the cause, u
     { isError: true, text: expect.stringMatching(/Wicket cannot judge calls \(WebAssembly/) },
     { isError: false },
   ]);
+});
+
+test("typing a command whose code an update has replaced does not end Pi", async () => {
+  const { copy, pi } = await withCopy();
+  const terminal = await openTerminal(pi);
+  for (const name of readdirSync(join(copy, "dist")))
+    if (/^(?:subcommands|start)-/.test(name)) rmSync(join(copy, "dist", name));
+  for (const command of ["/perm s", "/preset l", "/shepherd s"]) {
+    terminal.type(command);
+    await terminal.shows(command);
+    await terminal.press("C-u");
+  }
+  await terminal.submit("Go.");
+  await terminal.shows("Done.");
 });
 
 test("a missing bundle blocks every call with the cause", async () => {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { forgeConfigPaths, hasAgentsOrSettings } from "../../delegation/locations.ts";
 import { globalForgeDir } from "../../scope/forge.ts";
 import type { OpenRoles } from "../roles/entry.ts";
-import { type Context, tell } from "../runtime.ts";
+import { type Context, completions, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import type { Started } from "./start.ts";
 
@@ -38,10 +38,10 @@ export function registerDelegation(session: Session, openRoles: OpenRoles): void
   for (const name of ["shepherd", "forge-agent"] as const) {
     pi.registerCommand(name, {
       description: COMMANDS[name],
-      async getArgumentCompletions(line) {
+      getArgumentCompletions: completions(async (line) => {
         const { context } = session;
         return context ? (await load(context))[name].complete(context, line) : null;
-      },
+      }),
       handler: async (line, context) => (await load(context))[name].run(context, line),
     });
   }

@@ -1,6 +1,6 @@
 // All that someone without stacks or profiles loads of them: the commands' names, and a look for files.
 import { globalForgeDir, hasRoleFolders } from "../../scope/forge.ts";
-import { type Context, tell } from "../runtime.ts";
+import { type Context, completions, tell } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import type * as Start from "./start.ts";
 
@@ -44,12 +44,12 @@ export function registerRoles(session: Session): OpenRoles {
   for (const name of ["preset", "profile"] as const) {
     pi.registerCommand(name, {
       description: COMMANDS[name],
-      async getArgumentCompletions(line) {
+      getArgumentCompletions: completions(async (line) => {
         // Typing must not open the question about trust, which loading may ask.
         if (!session.context || (!loading && isNeeded(session.context))) return null;
         const { commands, roles } = await load(session.context);
         return commands[name].complete(roles, session.context, line);
-      },
+      }),
       async handler(line, context) {
         const { commands, roles, ready } = await load(context);
         await ready;
