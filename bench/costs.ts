@@ -7,7 +7,7 @@ import { median } from "./report.ts";
 import { createWorkloads } from "./workloads.ts";
 import { createWorkspace, inTemporaryFolder, node, type Workspace } from "./workspace.ts";
 
-const RUNS = 15;
+const RUNS = 41;
 
 /** Takes turns, so that a change in the machine's speed hits all alike. The first round only fills caches. */
 function inTurns<Subject, Result>(subjects: Subject[], measure: (subject: Subject) => Result): Result[][] {

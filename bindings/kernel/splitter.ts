@@ -66,12 +66,19 @@ const OVERFLOWS: Readonly<Record<number, string>> = {
   [Overflow.Nesting]: `it is nested more than ${Limit.Nesting} deep`,
   [Overflow.Heredocs]: `it has more than ${Limit.Heredocs} heredocs open at once`,
 };
-const EXPANSION = /([\ufdd0\ufdd1])(\w*)\ufdd2/g;
+const EXPANSION = /([\ufdd0\ufdd1])(\w*)\ufdd2/;
 const SPLITS = String.fromCharCode(Mark.Split);
 
 /** Replaces each expansion in a value. The name is empty for all but a plain variable. */
 export function substitute(value: string, replacement: (name: string, splits: boolean) => string): string {
-  return value.replace(EXPANSION, (_, mark: string, name: string) => replacement(name, mark === SPLITS));
+  let text = "";
+  let rest = value;
+  // `replace` with a function is several times slower.
+  for (let found = EXPANSION.exec(rest); found; found = EXPANSION.exec(rest)) {
+    text += rest.slice(0, found.index) + replacement(found[2] as string, found[1] === SPLITS);
+    rest = rest.slice(found.index + found[0].length);
+  }
+  return text + rest;
 }
 
 export function checkNestedParts(count: number): void {

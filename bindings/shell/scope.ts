@@ -83,7 +83,7 @@ export class Scope implements Variables<Directories> {
 
   /** An assignment may be skipped, so only a name that environments do not use is cleared by one. */
   mayBeSecret(name: string): boolean {
-    return looksSecret(name) && !this.values?.has(name) && !(this.assigned?.has(name) && /^[a-z]+$/.test(name));
+    return !this.values?.has(name) && looksSecret(name) && !(this.assigned?.has(name) && /^[a-z]+$/.test(name));
   }
 
   private expansionOf(name: string): string | undefined {
