@@ -62,7 +62,9 @@ export function readPiFacts({ cwd, agentDir, trusted }: Scope): PiFacts {
   }));
   return {
     loadedCode: [
+      // Compiled code, which Pi runs in place of its own files and those of extensions.
       join(tmpdir(), "jiti"),
+      process.env.NODE_COMPILE_CACHE || join(tmpdir(), "node-compile-cache"),
       globalConfigPath(agentDir),
       globalForgeDir(),
       ...OFTEN_LINKED.map((name) => join(agentDir, name)),

@@ -31,6 +31,12 @@ describe("wicket check", () => {
     expect(existsSync(join(cwd, "made"))).toBe(false);
   });
 
+  test.each(["jiti/a.mjs", "node-compile-cache/v24/a"])("guards the compiled code that Pi runs: %s", (name) => {
+    configure({ global: { permission: { "*": "allow" } } });
+    const { stdout } = wicket(["check", "--tool", "write", join(outside, name)], { env: { TMPDIR: outside } });
+    expect(stdout).toMatch(/^ask\n.*guarded: it controls Pi/s);
+  });
+
   test("--json gives the action, the reason and the votes", () => {
     expect(JSON.parse(wicket(["check", "--json", "rg --pre x y"]).stdout)).toMatchObject({
       action: "review",
