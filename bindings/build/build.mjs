@@ -53,8 +53,9 @@ const shared = {
   logLevel: "warning",
 };
 await build({ ...shared, platform: "node", entryPoints: { node: "bindings/node.ts", pi: "bindings/pi/extension.ts" } });
-// The command starts once for each call, so its chunks hold nothing that only Pi needs.
-await build({ ...shared, platform: "node", plugins: [lazyBuiltins], entryPoints: { cli: "bindings/cli/main.ts" } });
+// The command starts once for each call, so its chunks are small, and hold nothing that only Pi needs.
+const forQuickStart = { ...shared, minify: true, plugins: [lazyBuiltins] };
+await build({ ...forQuickStart, platform: "node", entryPoints: { cli: "bindings/cli/launch.ts" } });
 // A child loads this alone, so it shares no chunk.
 await build({ ...shared, platform: "node", entryPoints: { child: "bindings/pi/delegation/in-child.ts" } });
 // web-tree-sitter imports these only when it finds itself in Node.

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The `wicket` command.
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
