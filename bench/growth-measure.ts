@@ -12,7 +12,7 @@ import { contentOf } from "../bindings/pi/dialog/content.ts";
 import type { Context, Runtime } from "../bindings/pi/runtime.ts";
 import { createEngine } from "../bindings/policy/engine.ts";
 import { Policy } from "../bindings/policy/policy.ts";
-import { columns } from "./report.ts";
+import { columns, median } from "./report.ts";
 import { FOLDER_SIZES, type Input, SHAPES } from "./shapes.ts";
 import { createWorkspace, type Workspace, writeFile } from "./workspace.ts";
 
@@ -74,9 +74,13 @@ async function stepsFor({ call, config, output = "" }: Input, { cwd, home }: Wor
   };
 }
 
-/** The least of several rounds, in processor time. Memory is all that the step allocates on the heap. */
+/**
+ * The least processor time of several rounds. Memory is all that the step allocates on the heap, at the median, since a
+ * round in which V8 sweeps old garbage reads too low.
+ */
 async function costOf(step: () => unknown): Promise<Cost> {
-  const least = { milliseconds: Infinity, megabytes: Infinity };
+  let least = Infinity;
+  const allocated: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const collections = new GCProfiler();
     collections.start();
@@ -87,11 +91,11 @@ async function costOf(step: () => unknown): Promise<Cost> {
     let bytes = getHeapStatistics().used_heap_size - heap;
     for (const { beforeGC, afterGC } of collections.stop().statistics)
       bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
-    least.milliseconds = Math.min(least.milliseconds, milliseconds);
-    least.megabytes = Math.min(least.megabytes, bytes / 2 ** 20);
+    least = Math.min(least, milliseconds);
+    allocated.push(bytes / 2 ** 20);
     if (milliseconds > 500) break;
   }
-  return least;
+  return { milliseconds: least, megabytes: median(allocated) };
 }
 
 function growthOf(small: Cost, large: Cost, measure: keyof Cost): number {

@@ -8,7 +8,8 @@ let overflowed = Overflow.None;
 /** Makes room past the tables, and returns where it starts. */
 export function spare(bytes: i32): usize {
   const missing = <i32>((tablesEnd + bytes + 0xffff) >> 16) - memory.size();
-  if (missing > 0 && memory.grow(missing + 4) < 0) unreachable();
+  // Each growth may set off the host's garbage collector, and pages cost nothing until they are touched.
+  if (missing > 0 && memory.grow(missing + 4 + <i32>((tablesEnd - Address.Tables) >> 17)) < 0) unreachable();
   return tablesEnd;
 }
 
