@@ -79,9 +79,14 @@ function compoundEnd(start: i32): i32 {
   return unit === Char.Dollar || unit === Char.Less || unit === Char.Greater ? 0 : spanEnd(start);
 }
 
+/** For a command's first word. After a pipe it is a program. */
+function isTimeKeyword(word: i32): bool {
+  return !piped && valueIs(word, "time");
+}
+
 /** Where `time` is no keyword, any compound command after it but `[[` is a syntax error. */
 function timesCompound(word: i32, end: i32): bool {
-  if (piped || !valueIs(word, "time")) return false;
+  if (!isTimeKeyword(word)) return false;
   const next = pastBlanks(end);
   return compoundEnd(next) > next && at(next) !== Char.OpenBracket;
 }
@@ -115,6 +120,7 @@ function readCommandWord(start: i32): i32 {
       awaitsCommand = leads;
       return end;
     }
+    if (isTimeKeyword(word)) return extend(start, end, Stage.Prefix);
   }
   return extend(start, end, field(word, Field.Detail) & WordFlag.Assignment ? Stage.Prefix : Stage.Arguments);
 }

@@ -10,6 +10,7 @@ import {
   Role,
   Syntax,
 } from "../kernel/profile-table.ts";
+import { WordFlag } from "../kernel/splitter.ts";
 import { ANYTHING, type Arg, literal } from "./arguments.ts";
 
 interface Wrapper extends Grammar {
@@ -102,6 +103,8 @@ const WRAPPERS: Wrapper[] = [
 
 const NAMES = new Set(WRAPPERS.map(({ argv }) => argv[0]));
 const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
+/** To `env` the first is an option and the last an assignment. The others are keywords after `time`. */
+const MARKER = /^(?:[-!{]|\[\[|coproc)$|=/;
 const OPAQUE: Wrapped = {
   isTransparent: false,
   assignments: [],
@@ -115,8 +118,11 @@ export function scriptOf(args: readonly { readonly text: string }[]): string {
   return args.map(({ text }) => text.replaceAll(HOLE, "${_}")).join(" ");
 }
 
-function isAssignment({ text, flags }: Arg): boolean {
-  return /^[\w%.-]+\+?=/.test(text) && (flags & ArgumentFlag.Splits) === 0;
+/** After `time` only bash can take a word for one. Any other word, such as `'a=/b'`, names the program to run. */
+function isAssignment(wrapper: string, { text, flags, wordFlags }: Arg): boolean {
+  if (wrapper === "time") return (wordFlags & WordFlag.Assignment) !== 0;
+  const takesAssignments = wrapper === "env" || wrapper === "sudo";
+  return takesAssignments && /^[\w%.-]+\+?=/.test(text) && (flags & ArgumentFlag.Splits) === 0;
 }
 
 function findActions(args: readonly Arg[]): Wrapped | undefined {
@@ -173,24 +179,21 @@ export class Wrappers {
       return { ...OPAQUE, scripts: [...scripts, ...each.map(scriptOf)] };
     }
 
-    const takesAssignments = name === "env" || name === "sudo" || name === "time";
     const skipped = operands.slice(0, profile.skips);
     const rest = operands.slice(profile.skips);
-    const start = rest.findIndex((arg) => !takesAssignments || !isAssignment(arg));
+    const start = rest.findIndex((arg) => !isAssignment(name, arg));
     const actsAlone = scripts.length > 0 || name === "xargs" || (name === "time" && args.length > 1);
     if (start < 0) return actsAlone ? { ...OPAQUE, scripts } : undefined;
     const command = rest.slice(start);
     if (name === "flock" && command[0]?.text === "-c") return { ...OPAQUE, scripts: [scriptOf(command.slice(1))] };
     const isUnderstood =
       cancel === undefined && !(traits & Trait.Effect) && !skipped.some(({ isDynamic }) => isDynamic);
-    // None of these is a program: `env` takes the first for an option and the last for an assignment.
-    // The others are keywords after `time`.
-    const isMarker = /^(?:[-!{]|\[\[|coproc)$|=/.test(command[0]?.text ?? "");
+    const programAt = command.findIndex(({ text }) => !MARKER.test(text));
     return {
       ...OPAQUE,
-      isTransparent: profile.kind === "prefix" && args[0]?.text === name && isUnderstood && !isMarker,
+      isTransparent: profile.kind === "prefix" && args[0]?.text === name && isUnderstood && programAt === 0,
       assignments: rest.slice(0, start),
-      commands: [name === "xargs" ? [...command, ANYTHING] : isMarker ? command.slice(1) : command],
+      commands: [name === "xargs" ? [...command, ANYTHING] : command.slice(programAt < 0 ? command.length : programAt)],
       scripts,
     };
   }

@@ -238,3 +238,18 @@ describe("explanations", () => {
 describe("a heredoc with no end, in a substitution that the grammar misses, hides no command from the rules", () => {
   decides(workspace, rules({ bash: { "rm *": "deny" } }), { ask: ["case $(a | <<E\n) in *) rm x; esac"] });
 });
+
+describe("a word with `=` after `time` is an assignment only where bash takes it for one", () => {
+  decides(workspace, rules({ bash: { "rm *": "deny" } }), {
+    allow: ["time a=/x ls", "time a='b c' d=e ls", "! time a=1 ls"],
+    review: [
+      "time 'a=/x' ls",
+      "time a.b=/x ls",
+      "nice time a=/x ls",
+      "\\time a=/x ls",
+      "b=1 time a=/x ls",
+      "ls | time a=/x ls",
+    ],
+    deny: ["time a=1 rm x", "time -p a=1 rm x", "time -p a=1 b=2 rm x"],
+  });
+});
