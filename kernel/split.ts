@@ -42,6 +42,8 @@ let commandEnd: i32 = 0;
 let negated = false;
 let awaitsCommand = false;
 let piped = false;
+/** Where the first word after an opening parenthesis starts, or -1. */
+let openingWord: i32 = -1;
 
 function valueIs(word: i32, text: string): bool {
   const quoted = (field(word, Field.Detail) & WordFlag.Quoted) !== 0;
@@ -116,6 +118,8 @@ function readCommandWord(start: i32): i32 {
     if (leads || isKeyword(word)) {
       dropRecordsFrom(word);
       if (negates) negated = !negated;
+      // While it looks for a substitution's end, bash takes no `time` at its start for a keyword, nor what follows.
+      else if (leads && start === openingWord) doubt(Doubt.Syntax);
       if (!leads) doubt(Doubt.Structure);
       awaitsCommand = leads;
       return end;
@@ -206,6 +210,7 @@ export function split(start: i32, end: i32, length: i32, mode: Mode): i32 {
   negated = false;
   awaitsCommand = false;
   piped = false;
+  openingWord = start > 0 && at(start - 1) === Char.OpenParen ? pastBlanks(start) : -1;
   if (end - start === length && holdsReserved(start, end)) doubt(Doubt.Syntax);
 
   if (mode === Mode.Test) readTest(start);

@@ -253,3 +253,10 @@ describe("a word with `=` after `time` is an assignment only where bash takes it
     deny: ["time a=1 rm x", "time -p a=1 rm x", "time -p a=1 b=2 rm x"],
   });
 });
+
+describe("a substitution that starts by timing a compound command may end elsewhere for bash", () => {
+  decides(workspace, rules({}), {
+    allow: ["echo $(time ls)", "(time ls)", "time { ls; }", "echo $(ls; time { ls; })"],
+    review: ["echo $(time case a in a) ls;; esac)", "cat <( time case a in a) ls;; esac)"],
+  });
+});
