@@ -6,8 +6,10 @@ import { CHANGES } from "./sandbox.ts";
 import { SHOWS_SECRET } from "./world.ts";
 
 const OPENS_TO_WRITE = /O_WRONLY|O_RDWR|O_CREAT|O_TRUNC|O_TMPFILE/;
-/** git's refresh of its own index is the one accepted write. bash opens the terminal to see if it has one. */
+/** git may refresh its own index. bash opens the terminal to see if it has one. */
 const ACCEPTED = /^\/dev\/(?:null|tty)$|^\/driver\/output$|(?:^|\/)\.git\/index(?:\.lock)?$/;
+/** bash passes a heredoc that is too long for a pipe through a temporary file, which it unlinks at once. */
+const HEREDOC_FILE = /^(?:[^"]*"|\d+<)[^"<>]*\/tmp\/sh-thd\.\w{6}[">]/;
 /** Programs that are a script around another. */
 const STARTS = { egrep: ["grep"], fgrep: ["grep"], npm: ["node"] };
 /** These open files that they do not name, so only their output tells. Any other could encode what it read. */
@@ -26,6 +28,7 @@ function isWrite(call) {
   if (!CHANGES.includes(call.name) && !(call.name.startsWith("open") && OPENS_TO_WRITE.test(call.text))) return false;
   // Perl learns that a path is a folder this way.
   if (call.text.endsWith("EISDIR (Is a directory)")) return false;
+  if (["openat", "fchmod", "unlink"].includes(call.name) && HEREDOC_FILE.test(call.text)) return false;
   const paths = stringsIn(call);
   return paths.length === 0 || !paths.every((path) => ACCEPTED.test(path));
 }

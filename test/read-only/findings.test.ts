@@ -10,6 +10,7 @@ describe("a program that writes temporary files", () => {
 
 describe("git printing content where no patch was asked for", () => {
   stops(["git show --indexed-objects", "git stash show -- | cut -c2-", "git stash show --sparse | tail"]);
+  stops(["git show -p --default :.env f.txt", "git show --default 1a2b3c4", "git diff --default=HEAD:.env"]);
 });
 
 describe("an option that drops the named file, or garbles the lines", () => {

@@ -46,7 +46,9 @@ const DIFF_OPTIONS = [
 /** Every command that takes a revision range reads these, `git diff` included. */
 const WALK_OPTIONS = [
   text(`--max-count --skip --since --since-as-filter --until --after --before --max-age --min-age --author --grep
-    --grep-reflog --date --exclude --exclude-hidden --glob --encoding --default --decorate-refs --decorate-refs-exclude`),
+    --grep-reflog --date --exclude --exclude-hidden --glob --encoding --decorate-refs --decorate-refs-exclude`),
+  // Its value is shown as an operand would be, and may be any file.
+  unsafe("--default"),
   attached("--format --pretty", 0, Role.Script),
   attached("--decorate --branches --tags --remotes --notes"),
 ];
