@@ -12,21 +12,15 @@ export const FLAGS = String.fromCharCode(Mark.Flags);
 export class GlobSet {
   readonly #kernel: Kernel;
   readonly #address: number;
-  #size = 0;
 
   constructor(kernel: Kernel, fold: number = Fold.None) {
     this.#kernel = kernel;
     this.#address = kernel.exports.createGlobSet(fold);
   }
 
-  get isEmpty(): boolean {
-    return this.#size === 0;
-  }
-
   /** `*` matches any text and `?` one code point. */
   add(pattern: string, lane: number, value: number): void {
     this.#kernel.exports.addGlob(this.#address, this.#kernel.write(pattern), lane, value);
-    this.#size++;
   }
 
   /** With `fillsHoles`, a pattern matches if it would for some text in the holes. */

@@ -46,6 +46,13 @@ export interface Unit {
   readonly output: Output;
 }
 
+/** Whether the output goes to the agent, through no filter but those that pass. */
+export function reachesAgent(output: Output, passes: (filter: readonly Arg[]) => boolean): boolean {
+  let last = output;
+  while (last.kind === "pipe" && last.reader && passes(last.reader.args)) last = last.reader.output;
+  return last.kind === "agent";
+}
+
 export const WRAPS = " runs another command";
 
 /** Whether running another command is all that makes it opaque. */

@@ -7,7 +7,7 @@ import { repositoryAt } from "../../policy/read-only/repository.ts";
 import { toolPaths } from "../../policy/tool-paths.ts";
 import type { Arg } from "../../shell/arguments.ts";
 import type { Locator } from "../../shell/disk.ts";
-import type { Output, Unit } from "../../shell/unit.ts";
+import { type Output, reachesAgent, type Unit } from "../../shell/unit.ts";
 import { type Hashes, hashesIn } from "./git-objects.ts";
 
 /** The settings that a call prints: one file, or all that git reads in a directory. */
@@ -87,9 +87,7 @@ function operandsOf({ expanded }: Unit): string[] {
 
 /** Whether the agent gets the output from its start, with no line left out before the last. */
 function arrivesFromStart(output: Output): boolean {
-  let last = output;
-  while (last.kind === "pipe" && last.reader?.args[0]?.text === "head") last = last.reader.output;
-  return last.kind === "agent";
+  return reachesAgent(output, ([program]) => program?.text === "head");
 }
 
 function printsOnlyWhatItNames({ args, inner }: Unit): boolean {

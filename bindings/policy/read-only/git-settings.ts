@@ -1,6 +1,6 @@
 // git's settings may hold a token, which the screen can mask only while the line around it is whole.
 import type { Arg } from "../../shell/arguments.ts";
-import type { Output } from "../../shell/unit.ts";
+import { type Output, reachesAgent } from "../../shell/unit.ts";
 
 const GIT_CONFIG = /(?:\.git\/(?:modules\/.+\/|worktrees\/.+\/)?config(?:\.worktree)?|\/\.?gitconfig|\/git\/config)$/i;
 const SHOWS_NO_CONTENT = /^(?:ls|stat|wc|du|file|test|\[|realpath|readlink|echo|\w+sum)$/;
@@ -30,7 +30,5 @@ export function keepsLinesWhole(args: readonly Arg[]): boolean {
 
 /** Whether each line reaches the agent as it was printed, or not at all. */
 export function arrivesWhole(output: Output): boolean {
-  let last = output;
-  while (last.kind === "pipe" && last.reader && keepsLinesWhole(last.reader.args)) last = last.reader.output;
-  return last.kind === "agent";
+  return reachesAgent(output, keepsLinesWhole);
 }
